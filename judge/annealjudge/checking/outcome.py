@@ -1,0 +1,13 @@
+"""What a check says of one output."""
+
+from typing import NamedTuple
+
+from annealjudge.verdict import Verdict
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    message: str = ""  # why it failed
+    exact: bool = False  # its tokens are the answer's, letter for letter
+    miss: float | None = None  # the largest error of a number, as a multiple of the allowed one
+    score: float | None = None

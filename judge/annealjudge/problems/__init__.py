@@ -1,0 +1,1 @@
+"""What is judged: problems, their tests, and the folders that they come in."""

@@ -1,0 +1,64 @@
+"""A problem as the rest of the judge sees it, whichever layout it came in."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from annealjudge.problems.expectation import Expectation
+
+Protocol = Literal["function", "testlib", "kattis", "oj", "ahc"]
+Objective = Literal["minimize", "maximize"]
+
+
+class Limits(NamedTuple):
+    seconds: float = 1.0  # CPU time, user plus system
+    memory_mb: int = 256
+    output_mb: int = 64
+
+
+class Comparison(NamedTuple):
+    """How tokens are compared. With two tolerances either suffices; with none, tokens are text."""
+
+    absolute: Decimal | None = None
+    relative: Decimal | None = None
+    ignore_case: bool = False
+    exact_spaces: bool = False
+    tolerant_integers: bool = False  # as Kattis has it; otherwise two integers compare exactly
+
+
+class Checker(NamedTuple):
+    """A program that judges outputs in place of the comparison of tokens."""
+
+    path: Path
+    protocol: Protocol
+    arguments: tuple[str, ...] = ()
+
+
+class Test(NamedTuple):
+    """One input and all that a run on it needs. Its files are clean UTF-8 with LF line ends."""
+
+    name: str
+    input: Path
+    answer: Path | None  # a scorer needs none
+    limits: Limits
+    comparison: Comparison = Comparison()
+    checker: Checker | None = None
+    files: tuple[str, str] | None = None  # names that may stand for stdin and stdout
+
+
+class Solution(NamedTuple):
+    name: str
+    path: Path
+    expectation: Expectation | None = None
+
+
+class Problem(NamedTuple):
+    name: str
+    folder: Path
+    tests: tuple[Test, ...]
+    limits_origin: str  # where the limits came from, in words
+    solutions: tuple[Solution, ...] = ()  # those that came with it
+    objective: Objective | None = None  # set when runs have scores
+    generator: Path | None = None  # `generator SEED [SHAPE]` prints an input
+    solver: Path | None = None  # reads an input and prints the exact answer
+    validator: Path | None = None  # reads an input and fails if it is malformed

@@ -1,0 +1,1 @@
+"""Starting a program under limits, contained, with a seed."""

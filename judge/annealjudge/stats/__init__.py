@@ -1,0 +1,1 @@
+"""From results to rates, intervals and decisions. Nothing here does I/O."""
