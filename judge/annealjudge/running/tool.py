@@ -1,0 +1,28 @@
+"""How a problem's own programs (checkers, generators, solvers) are asked for and answer."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+
+class ToolCall(NamedTuple):
+    """One contained run. Calls with the same program, `wrapper` and `headers` share a warm start."""
+
+    program: Path  # source in any language, or an executable
+    arguments: tuple[str, ...] = ()
+    stdin: Path | bytes = b""
+    files: Mapping[str, Path | bytes] = {}  # put in its working folder; "name/" makes a folder
+    collect: tuple[str, ...] = ()  # files to fetch from that folder afterwards
+    wrapper: Path | None = None  # a Python script to run instead, which imports `program` as `tool`
+    headers: tuple[Path, ...] = ()  # folders in which to look for `#include "..."` too
+
+
+class ToolReply(NamedTuple):
+    exit_code: int | None  # None if it did not build, crashed or broke a limit
+    failure: str  # which of these, in words
+    stdout: bytes
+    stderr: bytes
+    collected: Mapping[str, bytes]  # those of `collect` that exist
+
+
+RunChecker = Callable[[ToolCall], ToolReply]
