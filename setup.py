@@ -3,6 +3,8 @@
 from setuptools import setup
 
 setup(
-    cffi_modules=[],
+    cffi_modules=[
+        "native/tokens/build.py:builder",
+    ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from annealjudge.problems.expectation import Expectation
+from annealjudge.problems.groups import Group
 
 Protocol = Literal["function", "testlib", "kattis", "oj", "ahc"]
 Objective = Literal["minimize", "maximize"]
@@ -32,6 +33,7 @@ class Checker(NamedTuple):
     path: Path
     protocol: Protocol
     arguments: tuple[str, ...] = ()
+    on_mismatch: bool = False  # the comparison goes first, and this only hears what it rejects
 
 
 class Test(NamedTuple):
@@ -44,6 +46,22 @@ class Test(NamedTuple):
     comparison: Comparison = Comparison()
     checker: Checker | None = None
     files: tuple[str, str] | None = None  # names that may stand for stdin and stdout
+    best: float | None = None  # the best known score
+
+
+class Rules(NamedTuple):
+    """How a problem judges a test that has no rules of its own."""
+
+    limits: Limits = Limits()
+    comparison: Comparison = Comparison()
+    checker: Checker | None = None
+    files: tuple[str, str] | None = None
+
+    def test(self, name: str, input: Path, answer: Path | None) -> Test:
+        return Test(name, input, answer, self.limits, self.comparison, self.checker, self.files)
+
+    def needs_answers(self, objective: Objective | None) -> bool:
+        return objective is None or (self.checker is not None and self.checker.protocol == "kattis")
 
 
 class Solution(NamedTuple):
@@ -62,3 +80,6 @@ class Problem(NamedTuple):
     generator: Path | None = None  # `generator SEED [SHAPE]` prints an input
     solver: Path | None = None  # reads an input and prints the exact answer
     validator: Path | None = None  # reads an input and fails if it is malformed
+    rules: Rules = Rules()  # `rules.test(name, input, answer)` makes a test of a generated input
+    groups: tuple[Group, ...] = ()  # what gives points, if the problem has any
+    reads_tsplib: bool = False  # a .tsp file counts as an input: n, then n lines of `x y`

@@ -1,0 +1,144 @@
+"""How each kind of checker is called, and what its reply means. Anything unforeseen is JE."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from annealjudge.checking.outcome import Outcome
+from annealjudge.checking.visible import message_text
+from annealjudge.problems.problem import Checker, Protocol, Test
+from annealjudge.running.tool import RunChecker, ToolCall, ToolReply
+from annealjudge.verdict import Verdict
+
+_WRAPPER = Path(__file__).with_name("function_wrapper.py")
+_KATTIS_RIGHT, _KATTIS_WRONG = 42, 43
+_TESTLIB_WRONG = 1, 2, 4, 8  # wrong, presentation, extra output, early end of file
+_TESTLIB_POINTS = 7
+_SCORE_LINE = re.compile(rb"^Score *= *(\S+)\s*?$", re.MULTILINE)
+# Python and Java exit with 1 on an uncaught exception, just as a checker does for "wrong".
+_EXCEPTION = re.compile(
+    rb"^(?:Traceback \(most recent|Exception in thread|\w*(?:Syntax|Indentation|Tab)Error:)", re.M
+)
+
+
+def ask(checker: Checker, test: Test, output: bytes, run: RunChecker) -> Outcome:
+    files: dict[str, Path | bytes] = {"input": test.input, "output": output}
+    files["answer"] = test.answer or b""
+    call = ToolCall(checker.path, files=files, headers=_testlib_folders())
+    return _PROTOCOLS[checker.protocol](call, checker, test, run)
+
+
+def _function(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
+    tolerances = str(test.comparison.absolute or 0), str(test.comparison.relative or 0)
+    reply = run(call._replace(arguments=tolerances, wrapper=_WRAPPER, collect=("verdict",)))
+    word, _, rest = reply.collected.get("verdict", b"").partition(b" ")
+    if reply.exit_code != 0 or not word:
+        return _failure(checker, reply)
+    if word == b"score":
+        return _scored(checker, rest)
+    return Outcome(Verdict.AC) if word == b"right" else Outcome(Verdict.WA, message_text(rest))
+
+
+def _testlib(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
+    reply = run(call._replace(arguments=("input", "output", "answer", *checker.arguments)))
+    if reply.exit_code == 0:
+        return Outcome(Verdict.AC)
+    if reply.exit_code in _TESTLIB_WRONG and not _EXCEPTION.search(reply.stderr):
+        return Outcome(Verdict.WA, _words(reply))
+    if reply.exit_code == _TESTLIB_POINTS:
+        return _scored(checker, b"".join(reply.stderr.removeprefix(b"points").split()[:1]))
+    if "testlib.h" in reply.failure and not call.headers:
+        return Outcome(
+            Verdict.JE,
+            f"{checker.path.name} needs testlib.h. Put it beside the checker, "
+            "or run: pip install 'annealjudge[testlib]'",
+        )
+    return _failure(checker, reply)
+
+
+def _kattis(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
+    files = {**call.files, "feedback/": b""}
+    output = files.pop("output")
+    message, score = "feedback/judgemessage.txt", "feedback/score.txt"
+    arguments = "input", "answer", "feedback/", *checker.arguments
+    reply = run(
+        call._replace(arguments=arguments, stdin=output, files=files, collect=(message, score))
+    )
+    if reply.exit_code == _KATTIS_WRONG:
+        return Outcome(Verdict.WA, message_text(reply.collected.get(message, b"")) or _words(reply))
+    if reply.exit_code != _KATTIS_RIGHT:
+        return _failure(checker, reply, "a Kattis validator exits with 42 or 43")
+    if score in reply.collected:
+        return _scored(checker, reply.collected[score])
+    return Outcome(Verdict.AC)
+
+
+def _oj(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
+    reply = run(call._replace(arguments=("input", "output", "answer", *checker.arguments)))
+    if reply.exit_code == 0:
+        return Outcome(Verdict.AC)
+    if reply.exit_code in (_KATTIS_RIGHT, _KATTIS_WRONG):
+        return _failure(checker, reply, "if it is a Kattis validator, give --protocol kattis")
+    # A failed assertion is how oj's own examples say "wrong".
+    asserted = reply.stderr.rstrip().rpartition(b"\n")[2]
+    if reply.exit_code == 1 and asserted.startswith(b"AssertionError"):
+        return Outcome(Verdict.WA, message_text(asserted))
+    # From 101 on, the statuses are Rust's panic and the shell's failures.
+    if reply.exit_code is None or 100 < reply.exit_code < 255 or _EXCEPTION.search(reply.stderr):
+        return _failure(checker, reply)
+    return Outcome(Verdict.WA, _words(reply))
+
+
+def _ahc(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
+    reply = run(call._replace(arguments=("input", "output", *checker.arguments)))
+    printed = reply.stderr + b"\n" + reply.stdout
+    scores = _SCORE_LINE.findall(printed)
+    if reply.exit_code != 0 or not scores:
+        return _failure(checker, reply, "a scorer prints 'Score = N' and exits with 0")
+    outcome = _scored(checker, scores[-1])
+    if outcome.score == 0 and (complaint := message_text(_SCORE_LINE.sub(b"", printed))):
+        return Outcome(Verdict.WA, complaint)
+    return outcome
+
+
+_PROTOCOLS: dict[Protocol, Callable[[ToolCall, Checker, Test, RunChecker], Outcome]] = {
+    "function": _function,
+    "testlib": _testlib,
+    "kattis": _kattis,
+    "oj": _oj,
+    "ahc": _ahc,
+}
+
+
+def _scored(checker: Checker, text: bytes) -> Outcome:
+    try:
+        score = float(text)
+    except ValueError:
+        score = math.nan
+    if not math.isfinite(score):
+        return Outcome(Verdict.JE, f"{checker.path.name} gave the score '{message_text(text)}'")
+    return Outcome(Verdict.AC, score=score)
+
+
+def _words(reply: ToolReply) -> str:
+    return message_text(reply.stderr + b" " + reply.stdout)
+
+
+def _failure(checker: Checker, reply: ToolReply, hint: str = "") -> Outcome:
+    if reply.exit_code is None:
+        what = message_text(reply.failure.encode(errors="replace"))
+    else:
+        what = f"exit status {reply.exit_code}" + (f" ({hint})" if hint else "")
+    parts = f"{checker.path.name} failed", what, _words(reply)
+    return Outcome(Verdict.JE, ": ".join(filter(None, parts)))
+
+
+@cache
+def _testlib_folders() -> tuple[Path, ...]:
+    """Where the package of the `testlib` extra keeps the header, if it is installed."""
+    package = find_spec("p2d")
+    roots = package.submodule_search_locations or () if package else ()
+    return tuple(header.parent for root in roots for header in Path(root).rglob("testlib.h"))

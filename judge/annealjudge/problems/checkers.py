@@ -1,0 +1,62 @@
+"""Tells from a checker's file how it wants to be called."""
+
+import re
+from pathlib import Path
+
+from annealjudge.errors import InputError
+from annealjudge.problems.files import entries, is_source
+from annealjudge.problems.problem import Checker, Objective, Protocol
+
+_FUNCTION = re.compile(rb"^def (check|score)\(", re.MULTILINE)
+_SCRIPT = re.compile(rb"\bargv\b|\bargparse\b|__main__")
+_OBJECTIVE = re.compile(rb"""^OBJECTIVE\s*=\s*["'](minimize|maximize)["']""", re.MULTILINE)
+# What a checker of each protocol holds, as source or compiled. The first to match wins.
+_SIGNS: dict[Protocol, bytes] = {
+    "testlib": rb"testlib\.h|registerTestlibCmd|wrong output format",
+    "kattis": rb"judgemessage|validate\.h|(?:exit|return|_AC\b|ACCEPT\w*)[\s(=]*42\b",
+    "ahc": rb"Score = ",
+}
+
+
+def checker_of(path: Path, protocol: Protocol | None = None) -> Checker:
+    content = _content(path)
+    if protocol is None and _FUNCTION.search(content) and not _SCRIPT.search(content):
+        protocol = "function"
+    signed = (name for name, sign in _SIGNS.items() if re.search(sign, content))
+    return Checker(path.absolute(), protocol or next(signed, "oj"))
+
+
+def objective_of(checker: Checker | None, stated: Objective | None) -> Objective | None:
+    """None unless the checker gives scores. AtCoder's are maximised unless stated otherwise."""
+    if checker and checker.protocol == "ahc":
+        return stated or "maximize"
+    if checker and checker.protocol == "function":
+        content = _content(checker.path)
+        if b"score" in _FUNCTION.findall(content):
+            if own := _OBJECTIVE.search(content):
+                return stated or ("minimize" if own[1] == b"minimize" else "maximize")
+            if stated:
+                return stated
+            raise InputError(
+                f"{checker.path} gives scores, but nothing says which way is better. "
+                'Add OBJECTIVE = "minimize" or "maximize" to it.'
+            )
+    if stated and not (checker and checker.protocol == "kattis"):
+        raise InputError(f"There is nothing to {stated}: the problem has no scorer.")
+    return stated
+
+
+def find_program(folder: Path, *stems: str) -> Path | None:
+    """The source file, or else the executable, that has one of these names."""
+    named = [p for p in entries(folder) if p.stem.lower() in stems and p.is_file()]
+    found = [p for p in named if is_source(p)] or [p for p in named if not p.suffix]
+    if len(found) > 1:
+        names = " and ".join(path.name for path in found)
+        raise InputError(f"In {folder}: {names} have the same role. Keep one of them.")
+    return found[0] if found else None
+
+
+def _content(path: Path) -> bytes:
+    if not path.is_file():
+        raise InputError(f"The checker {path} is not a file.")
+    return path.read_bytes().removeprefix(b"\xef\xbb\xbf")

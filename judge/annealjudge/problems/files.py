@@ -1,0 +1,80 @@
+"""Finding a problem's files among whatever else its folder holds."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from annealjudge.errors import InputError
+from annealjudge.folders import temporary_folder
+
+SOURCE_SUFFIXES = frozenset({".c", ".cc", ".cpp", ".cxx", ".c++", ".py", ".java", ".rs"})
+
+_LITTER = frozenset({"__macosx", "__pycache__", "thumbs.db", "desktop.ini"})
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _LITTER
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sorts `2` before `10`."""
+    parts = re.split(r"(\d+)", name.lower())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, in natural order. One that does not exist holds nothing."""
+    found = [p for p in folder.iterdir() if not is_litter(p.name)] if folder.is_dir() else []
+    return sorted(found, key=lambda path: natural_key(path.name))
+
+
+def walk(folder: Path) -> Iterator[str]:
+    """The relative names of all files below a folder, following links to folders but no loop."""
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):
+        here = Path(parent)
+        above = {path.resolve() for path in (here, *here.parents)} if folders else set()
+        folders[:] = [f for f in folders if not is_litter(f) and (here / f).resolve() not in above]
+        prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
+        yield from (prefix + name for name in names if not is_litter(name))
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def find(folder: Path, *names: str) -> Path | None:
+    """The first of these relative names that exists, in whatever case."""
+    for name in names:
+        path: Path | None = folder
+        for part in name.replace("\\", "/").split("/"):
+            path = path and _child(path, part)
+        if path:
+            return path
+    return None
+
+
+def _child(folder: Path, name: str) -> Path | None:
+    if name == ".." or not name or not folder.is_dir():
+        return None
+    if (folder / name).exists():
+        return folder / name
+    return next((path for path in folder.iterdir() if path.name.lower() == name.lower()), None)
+
+
+def named_file(folder: Path, name: str, where: str) -> Path:
+    """A file that a problem's settings name. They cannot reach outside its folder."""
+    path = find(folder, name)
+    if not path or not path.is_file():
+        raise InputError(f"{where} names {name!r}, which is not a file in the problem's folder.")
+    return path
+
+
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in SOURCE_SUFFIXES and path.is_file()
+
+
+def scratch_path(name: str) -> Path:
+    """A fresh temporary path that ends in `name`."""
+    return Path(tempfile.mkdtemp(dir=temporary_folder()), name)

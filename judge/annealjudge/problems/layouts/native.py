@@ -1,0 +1,84 @@
+"""The project's own layout: problem.toml beside the tests."""
+
+from pathlib import Path
+from typing import get_args
+
+from annealjudge.errors import InputError
+from annealjudge.problems import values
+from annealjudge.problems.checkers import checker_of, find_program, objective_of
+from annealjudge.problems.files import named_file
+from annealjudge.problems.pairing import find_pairs
+from annealjudge.problems.problem import (
+    Checker,
+    Comparison,
+    Limits,
+    Objective,
+    Problem,
+    Protocol,
+    Rules,
+)
+from annealjudge.problems.settings import Settings
+
+_KEYS = (
+    *("time_limit", "memory_limit", "output_limit", "abs_tol", "rel_tol", "files"),
+    *("checker", "protocol", "objective", "tsplib", "generated", "best"),
+)
+
+
+def read(marker: Path) -> Problem:
+    folder = marker.parent
+    settings = Settings.from_toml(marker)
+    settings.allow_only(*_KEYS)
+    default = Limits()
+    limits = Limits(
+        settings.get("time_limit", values.time_limit, default.seconds),
+        settings.get("memory_limit", values.megabytes, default.memory_mb),
+        settings.get("output_limit", values.megabytes, default.output_mb),
+    )
+    comparison = Comparison(
+        settings.get("abs_tol", values.absolute_tolerance, None),
+        settings.get("rel_tol", values.relative_tolerance, None),
+    )
+    checker = _checker(folder, settings)
+    objective = objective_of(checker, settings.choice("objective", get_args(Objective), None))
+    if checker and comparison != Comparison():
+        if objective:
+            raise InputError(f"{marker}: a scored problem has no tolerance.")
+        checker = checker._replace(on_mismatch=True)
+    rules = Rules(limits, comparison, checker, _files(settings))
+    tsplib = settings.choice("tsplib", (True, False), False)
+
+    pairs = find_pairs(folder, need_answers=rules.needs_answers(objective), tsplib=tsplib)
+    best = settings.table("best")
+    if unknown := set(best) - {pair.name for pair in pairs}:
+        raise InputError(f"{best.where}: there is no test named {min(unknown)!r}.")
+    return Problem(
+        folder.name,
+        folder,
+        tuple(rules.test(*pair)._replace(best=best.get(pair.name, _score, None)) for pair in pairs),
+        marker.name if "time_limit" in settings else "the defaults",
+        objective=objective,
+        generator=find_program(folder, "generator"),
+        solver=find_program(folder, "solver"),
+        validator=find_program(folder, "validator"),
+        rules=rules,
+        reads_tsplib=tsplib,
+    )
+
+
+def _score(text: str, where: str) -> float:
+    return float(values.number(text, where))
+
+
+def _checker(folder: Path, settings: Settings) -> Checker | None:
+    if "checker" in settings:
+        path: Path | None = named_file(folder, settings.text("checker"), settings.place("checker"))
+    else:
+        path = find_program(folder, "checker", "scorer")
+    protocol = settings.choice("protocol", get_args(Protocol), None)
+    return checker_of(path, protocol) if path else None
+
+
+def _files(settings: Settings) -> tuple[str, str] | None:
+    names = settings.words("files")
+    return values.file_names(names, settings.place("files")) if names else None

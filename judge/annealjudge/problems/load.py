@@ -1,0 +1,187 @@
+"""From a name, a folder or a zip, and the user's options, to a problem that is ready to judge."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from annealjudge.errors import InputError
+from annealjudge.folders import PACKAGE
+from annealjudge.problems import values
+from annealjudge.problems.checkers import checker_of, objective_of
+from annealjudge.problems.files import entries, find
+from annealjudge.problems.layouts import native, plain
+from annealjudge.problems.pairing import Pair, files_of_test, find_pairs
+from annealjudge.problems.problem import (
+    Checker,
+    Comparison,
+    Objective,
+    Problem,
+    Protocol,
+    Rules,
+    Test,
+)
+from annealjudge.problems.solutions import merged, solutions_in
+from annealjudge.problems.text import clean_test_file
+from annealjudge.problems.tsplib import as_points
+
+_TESTDATA = (PACKAGE / "testdata").resolve()
+_SOLUTIONS = (PACKAGE / "solutions").resolve()
+
+_Judged = TypeVar("_Judged", Rules, Test)
+
+
+class Overrides(NamedTuple):
+    """The user's options. Each goes before what the problem says."""
+
+    tests: Path | None = None  # a folder, a zip or one input
+    time_limit: float | None = None
+    memory_limit: int | None = None
+    abs_tol: Decimal | None = None
+    rel_tol: Decimal | None = None
+    exact: bool = False
+    checker: Path | None = None
+    protocol: Protocol | None = None  # the checker's, where its file does not show it
+    objective: Objective | None = None
+
+    @property
+    def compares(self) -> bool:
+        return self.exact or self.abs_tol is not None or self.rel_tol is not None
+
+    def comparison(self, stated: Comparison) -> Comparison:
+        """`stated` under these options. One tolerance among them replaces both of its own."""
+        absolute, relative = self.abs_tol, self.rel_tol
+        if self.exact and (absolute is not None or relative is not None):
+            raise InputError("--exact allows no error, so it cannot go with a tolerance.")
+        if self.exact:
+            return Comparison(exact_spaces=stated.exact_spaces)
+        if absolute is not None:
+            absolute = values.absolute_tolerance(absolute, "--abs-tol")
+        if relative is not None:
+            relative = values.relative_tolerance(relative, "--rel-tol")
+        return stated._replace(absolute=absolute, relative=relative) if self.compares else stated
+
+
+_NO_OPTIONS = Overrides()
+
+
+def builtin_names() -> list[str]:
+    return [folder.name for folder in entries(_TESTDATA) if (folder / "problem.toml").is_file()]
+
+
+def load_problem(spec: str, overrides: Overrides = _NO_OPTIONS) -> Problem:
+    """`spec` is a built-in problem's name, a folder or a zip."""
+    try:
+        return _load(spec, overrides)
+    except OSError as error:
+        raise InputError(f"Cannot load {spec}: {error}.") from None
+
+
+def _load(spec: str, overrides: Overrides) -> Problem:
+    path = _TESTDATA / spec if spec in builtin_names() else Path(spec)
+    if not spec or not path.exists():
+        known = ", ".join(builtin_names())
+        raise InputError(f"Unknown problem {spec!r}. Give a folder, a zip or one of {known}.")
+    path = path.resolve()
+    checker = checker_of(overrides.checker, overrides.protocol) if overrides.checker else None
+    problem = _read(_folder_of(path), checker, overrides.objective)
+    problem = _overridden(problem, overrides, checker)
+
+    name = path.name if path.is_dir() else path.stem
+    bundled = solutions_in(_SOLUTIONS / name) if path.parent == _TESTDATA else []
+    own = problem.solutions or solutions_in(problem.folder / "solutions")
+    return problem._replace(
+        name=name,
+        tests=tuple(_cleaned(test) for test in problem.tests),
+        solutions=merged([*bundled, *own, *solutions_in(Path("solutions", name))]),
+    )
+
+
+def _folder_of(path: Path) -> Path:
+    """Unpacks a zip, and steps into any folder that only wraps another."""
+    if not path.is_dir():
+        from annealjudge.problems.archive import unpack
+
+        path = unpack(path)
+    while len(inside := entries(path)) == 1 and inside[0].is_dir():
+        if inside[0].name.lower() == "in" or inside[0].is_symlink():
+            break
+        path = inside[0]
+    return path
+
+
+def _read(folder: Path, checker: Checker | None, objective: Objective | None) -> Problem:
+    if marker := find(folder, "problem.toml"):
+        return native.read(marker)
+    return plain.read(folder, checker, objective)
+
+
+def _overridden(problem: Problem, overrides: Overrides, checker: Checker | None) -> Problem:
+    if overrides.compares and (checker or problem.objective):
+        judge = "--checker" if checker else "The problem's scorer"
+        raise InputError(f"{judge} judges the outputs, so --exact and tolerances do not apply.")
+    rules = _under(problem.rules, overrides, checker)
+    kept = problem.objective if not checker or checker == problem.rules.checker else None
+    objective = objective_of(rules.checker, overrides.objective or kept)
+    if overrides.tests:
+        pairs = _given_tests(overrides.tests, rules.needs_answers(objective), problem.reads_tsplib)
+        problem = problem._replace(tests=tuple(rules.test(*pair) for pair in pairs), groups=())
+    else:
+        tests = [_under(test, overrides, checker) for test in problem.tests]
+        if rules.needs_answers(objective) and not all(test.answer for test in tests):
+            raise InputError("This problem has no answers, so its checker must give scores.")
+        if (rules.checker, objective) != (problem.rules.checker, problem.objective):
+            tests = [test._replace(best=None) for test in tests]
+        problem = problem._replace(tests=tuple(tests))
+    if problem.reads_tsplib:
+        problem = problem._replace(tests=tuple(map(_from_tsplib, problem.tests)))
+    origin = _origin(problem.limits_origin, overrides)
+    return problem._replace(rules=rules, objective=objective, limits_origin=origin)
+
+
+def _under(judged: _Judged, overrides: Overrides, checker: Checker | None) -> _Judged:
+    limits = judged.limits
+    if overrides.time_limit is not None:
+        limits = limits._replace(seconds=values.time_limit(overrides.time_limit, "--time-limit"))
+    if overrides.memory_limit is not None:
+        memory = values.megabytes(overrides.memory_limit, "--memory-limit")
+        limits = limits._replace(memory_mb=memory)
+    if not checker and judged.checker:
+        # Options that compare tokens replace a checker, unless it only adds to a comparison.
+        replaced = overrides.exact or (overrides.compares and not judged.checker.on_mismatch)
+        protocol = overrides.protocol or judged.checker.protocol
+        checker = None if replaced else judged.checker._replace(protocol=protocol)
+    comparison = overrides.comparison(judged.comparison)
+    return judged._replace(limits=limits, comparison=comparison, checker=checker)
+
+
+def _origin(stated: str, overrides: Overrides) -> str:
+    time = stated if overrides.time_limit is None else "--time-limit"
+    memory = stated if overrides.memory_limit is None else "--memory-limit"
+    return time if time == memory else f"{time} and {memory}"
+
+
+def _given_tests(path: Path, need_answers: bool, tsplib: bool) -> list[Pair]:
+    if not path.exists():
+        raise InputError(f"--tests: {path} does not exist.")
+    path = path.absolute()
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        return find_pairs(_folder_of(path), need_answers=need_answers, tsplib=tsplib)
+    if not need_answers:
+        return [Pair(path.stem, path, None)]
+    if names := files_of_test(path):
+        return find_pairs(path.parent, names=names)
+    raise InputError(f"--tests: {path} is not a folder, a zip or an input such as NAME.in.")
+
+
+def _from_tsplib(test: Test) -> Test:
+    is_tsplib = test.input.suffix.lower() == ".tsp"
+    return test._replace(input=as_points(test.input)) if is_tsplib else test
+
+
+def _cleaned(test: Test) -> Test:
+    # Tokens ignore spaces at the ends of an answer's lines, but a checker may not.
+    tidy_answer = test.checker is not None and not test.comparison.exact_spaces
+    return test._replace(
+        input=clean_test_file(test.input, tidy=True),
+        answer=test.answer and clean_test_file(test.answer, tidy=tidy_answer),
+    )

@@ -1,0 +1,99 @@
+"""Finds the tests in a folder by the names of its files."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from annealjudge.errors import InputError
+from annealjudge.problems.files import natural_key, walk
+
+_INPUT_WORDS = "i", "in", "input"
+# The ways to name a test's files. `role` tells an input from an answer; the rest is its name.
+_NAMINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<folder>.*/)?(?P<name>[^/]+)\.(?P<role>in|out|ans)(?:\.txt)?",
+        r"(?P<folder>.*/)?(?P<role>i|o)\.(?P<name>\d+)",
+        r"(?P<folder>.*?/)??(?:(?:in|out)put/)?(?P<role>input|output)[-_]?(?P<name>\d+)\.txt",
+        r"(?P<folder>.*/)?(?P<role>in|out)/(?P<name>[^/]+)\.txt",
+    )
+]
+_TSPLIB = re.compile(r"(?P<folder>.*/)?(?P<name>[^/]+)\.tsp(?P<role>)", re.IGNORECASE)
+
+
+class Pair(NamedTuple):
+    name: str
+    input: Path
+    answer: Path | None
+
+
+def find_pairs(
+    folder: Path,
+    *,
+    names: Iterable[str] | None = None,
+    need_answers: bool = True,
+    tsplib: bool = False,
+) -> list[Pair]:
+    """The tests below `folder`, or among its files `names`, in natural order."""
+    inputs, answers = _sort_files(walk(folder) if names is None else names, tsplib)
+    if not inputs and not answers:
+        raise InputError(
+            f"{folder} holds no tests. Name them NAME.in with NAME.ans or NAME.out, "
+            "or see docs/problems.md for the other layouts."
+        )
+    faults = [
+        f"{' and '.join(sorted(files))} are both the {role} of one test"
+        for role, found in (("input", inputs), ("answer", answers if need_answers else {}))
+        for files in found.values()
+        if len(files) > 1
+    ]
+    if need_answers:
+        faults += [f"{inputs[key][0]} has no answer file" for key in inputs.keys() - answers]
+    if need_answers or not inputs:
+        faults += [f"{answers[key][0]} has no input file" for key in answers.keys() - inputs]
+    if faults:
+        faults.sort(key=natural_key)
+        more = f"; and {len(faults) - 5} more" if len(faults) > 5 else ""
+        raise InputError(f"In {folder}: {'; '.join(faults[:5])}{more}.")
+
+    shared = os.path.commonpath([key.rpartition("/")[0] for key in inputs])
+    return [
+        Pair(
+            key.removeprefix(f"{shared}/"),
+            folder / inputs[key][0],
+            folder / answers[key][0] if need_answers else None,
+        )
+        for key in sorted(inputs, key=natural_key)
+    ]
+
+
+def files_of_test(path: Path) -> list[str]:
+    """The names in the folder of this input or answer that belong to the same test."""
+    beside = [entry.name for entry in path.parent.iterdir()]
+    inputs, answers = _sort_files(beside, tsplib=True)
+    for key in inputs.keys() | answers:
+        if path.name in inputs[key] + answers[key]:
+            return inputs[key] + answers[key]
+    return []
+
+
+_Files = dict[str, list[str]]
+
+
+def _sort_files(names: Iterable[str], tsplib: bool) -> tuple[_Files, _Files]:
+    """The inputs and the answers, each by the name of their test."""
+    inputs: _Files = defaultdict(list)
+    answers: _Files = defaultdict(list)
+    namings = [*_NAMINGS, _TSPLIB] if tsplib else _NAMINGS
+    for name in names:
+        if match := next(filter(None, (naming.fullmatch(name) for naming in namings)), None):
+            is_input = match["role"].lower() in (*_INPUT_WORDS, "")
+            (inputs if is_input else answers)[(match["folder"] or "") + match["name"]].append(name)
+    # A lone a.out is what a compiler left behind.
+    for key in answers.keys() - inputs:
+        if [name.rpartition("/")[2] for name in answers[key]] == ["a.out"]:
+            del answers[key]
+    return inputs, answers

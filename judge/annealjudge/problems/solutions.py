@@ -1,0 +1,33 @@
+"""The solutions that come with a problem, and those kept for it in the working folder."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from annealjudge.problems.expectation import Expectation, stated_expectation
+from annealjudge.problems.files import entries, is_source
+from annealjudge.problems.problem import Solution
+from annealjudge.problems.text import read_text
+
+
+def solution_of(path: Path, expectation: Expectation | None = None) -> Solution:
+    """What the file states of itself goes before `expectation`, which is its package's."""
+    stated = stated_expectation(read_text(path), str(path))
+    return Solution(path.stem, path.absolute(), stated or expectation)
+
+
+def solutions_in(folder: Path) -> list[Solution]:
+    return [solution_of(path) for path in entries(folder) if is_source(path)]
+
+
+def merged(solutions: Iterable[Solution]) -> tuple[Solution, ...]:
+    """Each file once, the reference first. Of two with one stem, the later gets a longer name."""
+    by_name: dict[str, Solution] = {}
+    seen: set[Path] = set()
+    for solution in solutions:
+        if solution.path.resolve() not in seen:
+            seen.add(solution.path.resolve())
+            parts = solution.path.parts
+            longer = ("/".join(parts[-length:]) for length in range(1, len(parts) + 1))
+            name = next(name for name in (solution.name, *longer) if name not in by_name)
+            by_name[name] = solution._replace(name=name)
+    return tuple(sorted(by_name.values(), key=lambda solution: solution.name != "reference"))
