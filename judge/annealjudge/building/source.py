@@ -1,13 +1,29 @@
 """A program's text with the local files that it needs, so that it can be built anywhere."""
 
 import hashlib
+import os
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+
+from annealjudge.building.languages import Language, language_named, language_of
+from annealjudge.errors import InputError
+from annealjudge.folders import NATIVE
+from annealjudge.problems.text import clean_file
+
+MAX_SOURCE_MB = 64
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
+_IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
+_HEADER_SUFFIXES = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".tpp", ".c", ".cc", ".cpp", ""}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     files: tuple[tuple[str, bytes], ...]  # relative name and content; the main file comes first
+    language: Language
 
     @property
     def name(self) -> str:
@@ -19,7 +35,89 @@ class Source:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr(self.files).encode()).hexdigest()[:20]
+        digest = hashlib.sha256(repr(self.language).encode())
+        for name, content in self.files:
+            digest.update(f"{name!r} {len(content)}".encode() + content)
+        return digest.hexdigest()[:20]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Source) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
     def with_content(self, content: bytes) -> "Source":
-        return Source(((self.name, content), *self.files[1:]))
+        return Source(((self.name, content), *self.files[1:]), self.language)
+
+
+def read_source(
+    path: Path, language: str | None = None, flags: Sequence[str] = (), headers: Sequence[Path] = ()
+) -> Source:
+    """`flags` follow the language's own, and `headers` are more folders to look in."""
+    content = _read(path)
+    row = language_named(language) if language else language_of(path, content)
+    row = row._replace(flags=(*row.flags, *flags))
+    if content.startswith(b"\x7fELF"):
+        return Source(((path.name, content),), row)
+
+    found = {_absolute(path): _read(clean_file(path))}
+    borrowed: dict[str, bytes] = {}
+    _gather(_absolute(path), found, borrowed, (*headers, NATIVE / "kernel"))
+    top = os.path.commonpath([file.parent for file in found])
+    files = [(str(file.relative_to(top)), text) for file, text in found.items()]
+    return Source((*files, *borrowed.items()), row)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_SOURCE_MB << 20:
+            raise InputError(f"{path} is over the limit of {MAX_SOURCE_MB} MB for a program")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))
+
+
+def _wanted(file: Path, content: bytes) -> Iterator[str]:
+    if file.suffix.lower() == ".py":
+        yield from (f"{name.decode()}.py" for name in _IMPORT.findall(content))
+        return
+    for name in map(os.fsdecode, _INCLUDE.findall(content)):
+        # Otherwise a downloaded program could include the answers, or anything else of the user's.
+        suffix = Path(name).suffix.lower()
+        if (
+            not Path(name).is_absolute()
+            and suffix in _HEADER_SUFFIXES
+            and (suffix or _is_plain(name))
+        ):
+            yield name
+
+
+def _is_plain(name: str) -> bool:
+    """Such as `atcoder/all`: below the program's folder, and not a dot file."""
+    return "/" in name and not any(part.startswith(".") for part in Path(name).parts)
+
+
+def _gather(
+    file: Path, found: dict[Path, bytes], borrowed: dict[str, bytes], libraries: Sequence[Path]
+) -> None:
+    main_folder = next(iter(found)).parent
+    for name in _wanted(file, found[file]):
+        nearby = (_absolute(folder / name) for folder in (file.parent, main_folder))
+        if local := next((path for path in nearby if path.is_file()), None):
+            if local not in found:
+                found[local] = _read(clean_file(local))
+                _gather(local, found, borrowed, libraries)
+        elif library := next((folder for folder in libraries if (folder / name).is_file()), None):
+            _borrow(library / name, library, borrowed)
+
+
+def _borrow(file: Path, library: Path, borrowed: dict[str, bytes]) -> None:
+    name = os.path.relpath(file, library)
+    if name not in borrowed and not name.startswith("..") and file.is_file():
+        borrowed[name] = _read(file)
+        for inner in _wanted(file, borrowed[name]):
+            _borrow(file.parent / inner, library, borrowed)

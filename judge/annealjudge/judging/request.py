@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from annealjudge.building.source import Source
 from annealjudge.problems.problem import Test
-from annealjudge.running.execution import Randomness
 from annealjudge.verdict import Verdict
 
 
@@ -24,6 +23,7 @@ class Request(NamedTuple):
     speed: float = 1.0  # of the imagined judge, relative to this machine
     reseed: bool = False  # vary `rand` and `srand` too
     trace: bool = False  # ask an annealer for its trace, and keep the evidence even if it passes
+    clock_tape: bytes = b""  # another run's clock readings, to be fed back
 
 
 class Evidence(NamedTuple):
@@ -44,7 +44,7 @@ class Result(NamedTuple):
     miss: float | None  # the largest error of a number, as a multiple of the allowed one
     score: float | None
     output_hash: int
-    randomness: Randomness
+    randomness: int  # flags of running.execution.Randomness
     host: str  # the CPU model
     evidence: Evidence | None = None  # of failures and traced runs
     id: str = ""  # given by the history; `annealjudge replay` takes it

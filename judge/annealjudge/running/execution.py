@@ -1,9 +1,103 @@
-"""What the supervisor saw of one run, before anybody looks at the output."""
+"""What the supervisor saw of one run, and whether that alone fails it."""
 
-from enum import IntFlag
+import os
+import re
+import signal
+from enum import IntEnum, IntFlag
+from typing import NamedTuple
+
+from annealjudge.problems.problem import Limits
+from annealjudge.verdict import Verdict
+
+MAX_PROCESSES, MAX_THREADS, MAX_FILES = 128, 512, 1024  # as in native/supervisor/supervisor.h
+
+_OUT_OF_MEMORY = re.compile(
+    rb"std::bad_alloc|MemoryError\b|memory allocation of \d+ bytes failed|: out of memory"
+)
 
 
 class Randomness(IntFlag):
     """What a run drew on."""
 
     NONE = 0
+    REACHED = 1  # the seed library was loaded
+    ENTROPY = 2  # random bytes or its process id
+    CLOCK = 4
+
+
+class Stop(IntEnum):
+    """Why the supervisor ended a run."""
+
+    FINISHED = 0
+    OVER_CPU = 1
+    OVER_WALL = 2
+    OVER_MEMORY = 3
+    OVER_OUTPUT = 4
+    OVER_FILES = 5
+    OVER_TASKS = 6
+    NOT_STARTED = 7
+
+
+class Execution(NamedTuple):
+    stop: int
+    status: int  # as wait() gives it
+    cpu_s: float  # on the imagined judge
+    memory_mb: float
+    wanted_mb: float  # the most that it asked for at once, if that was huge
+    randomness: int
+    warm: bool
+    output: bytes
+    stderr: bytes  # its beginning and its end
+    clock_tape: bytes
+
+
+def wall_limit(limits: Limits) -> float:
+    return 2 * limits.seconds + 1
+
+
+def broken_limit(execution: Execution, limits: Limits) -> tuple[Verdict, str] | None:
+    stop, status = execution.stop, execution.status
+    too_large = os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGXFSZ
+    if stop == Stop.NOT_STARTED:
+        return Verdict.RE, f"could not be started: {os.strerror(status)}"
+    if stop == Stop.OVER_TASKS:
+        return Verdict.RE, f"started over {MAX_PROCESSES} processes or {MAX_THREADS} threads"
+    if execution.memory_mb > limits.memory_mb:
+        return Verdict.MLE, f"used {execution.memory_mb:.0f} MB, allowed {limits.memory_mb}"
+    if stop == Stop.OVER_OUTPUT:
+        return Verdict.OLE, f"printed over {limits.output_mb} MB"
+    if stop == Stop.OVER_FILES or too_large:
+        return Verdict.OLE, f"wrote over {limits.output_mb} MB or {MAX_FILES} files"
+    if execution.cpu_s > limits.seconds:
+        used = "stopped after" if stop == Stop.OVER_CPU else "used"
+        return Verdict.TLE, f"{used} {execution.cpu_s:.3f} s of CPU, allowed {limits.seconds:g}"
+    if stop == Stop.OVER_WALL:
+        return Verdict.TLE, f"still asleep or waiting after {wall_limit(limits):g} s"
+    if status and execution.wanted_mb > limits.memory_mb:
+        return Verdict.MLE, f"asked for {execution.wanted_mb:.0f} MB, allowed {limits.memory_mb}"
+    if status and _OUT_OF_MEMORY.search(execution.stderr):
+        return Verdict.MLE, f"ran out of memory{_last_words(execution.stderr)}"
+    return None
+
+
+def crash(execution: Execution) -> str:
+    """Describes how a run ended by itself."""
+    code = os.waitstatus_to_exitcode(execution.status)
+    if code >= 0:
+        return f"exit status {code}{_last_words(execution.stderr)}"
+    name = signal.Signals(-code).name if -code in list(signal.Signals) else f"signal {-code}"
+    return f"killed by {name} ({signal.strsignal(-code)}){_last_words(execution.stderr)}"
+
+
+def readable_stderr(stderr: bytes) -> str:
+    """Without the kernel's trace, and without the cache's folder before the program's name."""
+    return re.sub(
+        r'(?m)^anneal-trace:.*\n?|/[^"\n]*/builds/\w{20}/', "", stderr.decode(errors="replace")
+    )
+
+
+def _last_words(stderr: bytes) -> str:
+    lines = readable_stderr(stderr).splitlines()
+    if thrown := [at for at, line in enumerate(lines) if line.startswith("Exception in thread")]:
+        lines = lines[thrown[-1] :][:3]  # Java's traceback ends at the outermost call
+    return "".join(f"\n{line[:200]}" for line in lines[-4:] if line.strip())

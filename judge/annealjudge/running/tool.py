@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class ToolCall(NamedTuple):
-    """One contained run. Calls with the same program, `wrapper` and `headers` share a warm start."""
+    """One contained run. Calls of the same program share a warm start."""
 
     program: Path  # source in any language, or an executable
     arguments: tuple[str, ...] = ()

@@ -1,0 +1,3 @@
+from annealjudge.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""Built things, each in a folder named by everything that went into it."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from annealjudge.folders import cache_folder
+
+DEFAULT_LIMIT_BYTES = 1 << 30
+_IN_USE_SECONDS = 24 * 3600
+
+_locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+
+
+def cached(key: object, fill: Callable[[Path], None]) -> Path:
+    """The folder for `key`. If there is none yet, `fill` makes one, which appears whole."""
+    folder = cache_folder() / "builds" / hashlib.sha256(repr(key).encode()).hexdigest()[:20]
+    with _locks[folder]:
+        if folder.is_dir():
+            os.utime(folder)
+            return folder
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        _trim_once()
+        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+            fill(Path(draft))
+            try:
+                Path(draft).rename(folder)
+            except OSError:
+                if not folder.is_dir():  # otherwise another command was quicker
+                    raise
+    return folder
+
+
+def trim_cache(limit_bytes: int, spare_seconds: float = 0) -> int:
+    """Removes the builds that were used longest ago, and returns how many bytes are left."""
+    builds = []
+    for folder in (cache_folder() / "builds").glob("*"):
+        with suppress(FileNotFoundError):
+            size = sum(file.stat().st_size for file in folder.rglob("*"))
+            builds.append((folder.stat().st_mtime, size, folder))
+    total = sum(size for _, size, _ in builds)
+    for used, size, folder in sorted(builds):
+        if total > limit_bytes and used < time.time() - spare_seconds:
+            shutil.rmtree(folder, ignore_errors=True)
+            total -= size
+    return total
+
+
+@cache
+def _trim_once() -> None:
+    trim_cache(DEFAULT_LIMIT_BYTES, _IN_USE_SECONDS)

@@ -1,0 +1,96 @@
+"""Languages are rows of data: ours, overlaid with the user's."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from annealjudge.errors import InputError
+
+
+class Language(NamedTuple):
+    name: str
+    run: tuple[str, ...]
+    suffixes: tuple[str, ...] = ()
+    compile: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    locate: tuple[str, ...] = ()  # prints the toolchain's folder, when PATH holds only a shim
+    precompile: str = ""  # a header that is worth precompiling
+    utf8: bool = False  # whether the toolchain refuses other bytes, even in comments
+    comment: str = r"//.*|/\*[\s\S]*?\*/"
+    draws: str = ""  # what a source must contain for its run's random bytes to count as a seed
+
+
+def user_file() -> Path:
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return folder / "annealjudge" / "languages.toml"
+
+
+@cache
+def languages() -> Mapping[str, Language]:
+    rows = tomllib.loads(Path(__file__).with_name("languages.toml").read_text())
+    try:
+        for name, row in _user_rows().items():
+            if not isinstance(row, dict):
+                raise ValueError(f"'{name}' must be inside a table such as [cpp]")
+            rows = (
+                {name: {}} | rows | {name: rows.get(name, {}) | row}
+            )  # theirs claim suffixes first
+        return {name: language_from(name, _inherited(row, rows)) for name, row in rows.items()}
+    except (ValueError, re.error) as error:
+        raise InputError(f"{user_file()}: {error}") from None
+
+
+def language_from(name: str, row: Mapping[str, Any]) -> Language:
+    examples = Language(name, ())._asdict()
+    fields: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in row.items()
+    }
+    for key, value in fields.items():
+        if key not in examples:
+            raise ValueError(f"[{name}] has the unknown key '{key}'")
+        words = value if isinstance(value, tuple) else ()
+        if type(value) is not type(examples[key]) or not all(isinstance(w, str) for w in words):
+            kinds = {tuple: "a list of strings", str: "a string", bool: "true or false"}
+            raise ValueError(f"[{name}] {key} must be {kinds[type(examples[key])]}")
+    if not fields.get("run"):
+        raise ValueError(f"[{name}] needs a 'run' command")
+    return Language(**fields | {"name": name})
+
+
+def _user_rows() -> dict[str, Any]:
+    file = user_file()
+    return tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
+
+
+def _inherited(row: dict[str, Any], rows: dict[str, Any]) -> dict[str, Any]:
+    own = {key: value for key, value in row.items() if key != "like"}
+    if "like" not in row:
+        return own
+    if str(row["like"]) not in rows:
+        raise ValueError(f"like = '{row['like']}' names no language")
+    return {key: value for key, value in rows[row["like"]].items() if key != "like"} | own
+
+
+def language_named(name: str) -> Language:
+    if name not in languages():
+        raise InputError(f"unknown language '{name}'; there are {', '.join(languages())}")
+    return languages()[name]
+
+
+def language_of(path: Path, content: bytes) -> Language:
+    if re.match(rb"#!.*pypy", content):
+        return languages()["pypy"]
+    for language in languages().values():
+        if path.suffix.lower() in language.suffixes:
+            return language
+    if content.startswith((b"\x7fELF", b"#!")):
+        return languages()["executable"]
+    suffixes = " ".join(suffix for row in languages().values() for suffix in row.suffixes)
+    raise InputError(
+        f"{path} is neither a Linux executable nor a source that ends in one of {suffixes}. "
+        "Name its language with --language."
+    )

@@ -1,0 +1,61 @@
+"""Finding compilers and interpreters, and the folders that they cannot work without."""
+
+import shutil
+import site
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from annealjudge.errors import InputError
+from annealjudge.folders import NATIVE, PACKAGE
+
+# Not the whole prefix, which may be ~/.local with the user's data in it.
+_PARTS = (
+    "bin",
+    "lib",
+    "lib64",
+    "lib_pypy",
+    "lib-python",
+    "libexec",
+    "include",
+    "conf",
+    "*-linux-*",
+)
+
+
+class Tool(NamedTuple):
+    path: str
+    readable: tuple[Path, ...]
+    stamp: tuple[int, int]  # changes when the tool does
+
+
+@cache
+def find_tool(name: str, locate: tuple[str, ...] = ()) -> Tool:
+    path = shutil.which(name)
+    if not path:
+        raise InputError(f"{name} is needed, but it is not installed or not on the PATH")
+    if locate:
+        answer = subprocess.run(locate, capture_output=True, text=True, check=False)
+        if answer.returncode != 0:
+            raise InputError(f"{name} does not work: {answer.stderr.strip()}")
+        path = str(Path(answer.stdout.strip(), "bin", name))
+    real = Path(path).resolve()
+    readable = [real, *_parts_of(real.parent.parent)]
+    if name == sys.executable:
+        readable += _python_folders()
+    status = real.stat()
+    return Tool(str(Path(path).absolute()), tuple(readable), (status.st_size, status.st_mtime_ns))
+
+
+def _parts_of(prefix: Path) -> list[Path]:
+    if prefix in (Path("/usr"), Path("/")):
+        return []  # every run may read the system
+    return [part for pattern in _PARTS for part in prefix.glob(pattern)]
+
+
+def _python_folders() -> list[Path]:
+    packages = [*site.getsitepackages(), site.getusersitepackages()]
+    prefix = Path(sys.prefix)
+    return [*_parts_of(prefix), prefix / "pyvenv.cfg", *map(Path, packages), PACKAGE.parent, NATIVE]

@@ -1,0 +1,79 @@
+"""annealjudge replay"""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from annealjudge.building.build import CompileError
+from annealjudge.cli import Exit
+from annealjudge.cli.options import sandbox_option
+from annealjudge.history.database import open_history
+from annealjudge.history.runs import stored_run
+from annealjudge.judging.request import Result
+from annealjudge.replaying import Replay, replay
+from annealjudge.reporting.tables import failure_title
+from annealjudge.reporting.terminal import say
+from annealjudge.reporting.text import duration
+from annealjudge.running.execution import Randomness, broken_limit, crash, readable_stderr
+from annealjudge.verdict import Verdict
+
+_SHOWN_LINES, _SHOWN_LETTERS = 12, 200
+
+
+@click.command("replay", short_help="Show a run again.")
+@click.argument("run")
+@sandbox_option
+def command(run: str, no_sandbox: bool) -> Exit:
+    """Run RUN again with the same source, seed and clock readings, and show all of it.
+
+    RUN is an id such as 12.345, which every failure prints.
+    """
+    with closing(open_history()) as database:
+        stored = stored_run(database, run)
+    say(failure_title(stored))
+    try:
+        again = replay(stored, confined=not no_sandbox)
+    except CompileError as error:
+        say(str(error))
+        return Exit.NOT_MET
+    for line in stored.message.splitlines():
+        say(f"  {line}")
+    for name in ("input", "output", "answer", "stderr"):
+        _show(again.folder / name)
+    say(f"\n{_comparison(stored, again)}")
+    say("To debug it, outside the sandbox (add --flags=-g to the run for line numbers):", "dim")
+    say(f"  {again.debugger}", "dim")
+    return Exit.MET if stored.verdict is Verdict.AC else Exit.NOT_MET
+
+
+def _show(path: Path) -> None:
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        start = file.read(1 << 16)
+    is_stderr = path.name == "stderr"
+    lines = (readable_stderr(start) if is_stderr else start.decode(errors="replace")).splitlines()
+    say(f"\n{path.name}{'' if lines else ': empty'}", "bold")
+    for line in lines[-_SHOWN_LINES:] if is_stderr else lines[:_SHOWN_LINES]:
+        say(f"  {line[:_SHOWN_LETTERS]}")
+    if len(lines) > _SHOWN_LINES or any(len(line) > _SHOWN_LETTERS for line in lines):
+        say(f"  ... all of it is in {path}", "dim")
+
+
+def _comparison(stored: Result, again: Replay) -> str:
+    execution = again.execution
+    broken = broken_limit(execution, stored.request.test.limits)
+    ending = broken[1] if broken else crash(execution._replace(stderr=b""))
+    facts = f"This time: {ending}; {duration(execution.cpu_s)}, {execution.memory_mb:.1f} MB."
+    if again.identical:
+        return f"{facts}\nThe output is byte for byte the same as in run {stored.id}."
+    if stored.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
+        cause = "it was stopped at another point"
+    elif not stored.randomness & Randomness.REACHED:
+        cause = "the seed cannot reach a static binary"
+    elif not stored.evidence and stored.randomness & Randomness.CLOCK:
+        cause = "its clock readings were not kept"
+    else:
+        cause = "it may use threads, child processes or the processor's own counters"
+    return f"{facts}\nThe output differs from that of run {stored.id}: {cause}."

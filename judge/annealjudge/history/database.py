@@ -1,0 +1,121 @@
+"""Opening the history, and the files and sources that it keeps by content."""
+
+import hashlib
+import json
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from annealjudge.building.languages import language_from
+from annealjudge.building.source import Source
+from annealjudge.errors import InputError, JudgeError
+from annealjudge.folders import STATE
+
+FORMAT = 1
+
+_LOCK_WAIT_SECONDS = 60
+
+
+def history_path() -> Path:
+    return Path(os.environ.get("ANNEALJUDGE_HISTORY") or STATE / "history.sqlite")
+
+
+def open_history(*, create: bool = False) -> sqlite3.Connection:
+    path = history_path()
+    if not create and not path.exists():
+        raise InputError(f"nothing has been judged in this folder yet: there is no {path}")
+    try:
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            (path.parent / ".gitignore").write_text("*\n")
+        database = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
+        _prepare(database, path)
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(
+            f"cannot use the history {path}: {error}. "
+            "ANNEALJUDGE_HISTORY can name another file for it."
+        ) from None
+    return database
+
+
+def _prepare(database: sqlite3.Connection, path: Path) -> None:
+    # With a write-ahead log, a commit outlives the process without waiting for the disk.
+    database.execute("PRAGMA synchronous = NORMAL")
+    if _format_of(database) == 0:
+        _use_write_ahead_log(database)
+        database.execute("BEGIN IMMEDIATE")
+        if _format_of(database) == 0:
+            for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
+                database.execute(statement)
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+        database.commit()
+    if (found := _format_of(database)) > FORMAT:
+        raise InputError(f"{path} has format {found}, from a newer annealjudge; upgrade to read it")
+
+
+def _use_write_ahead_log(database: sqlite3.Connection) -> None:
+    """Of all statements, this one does not wait for another command that is creating the file."""
+    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+    while True:
+        try:
+            database.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+@contextmanager
+def writing(database: sqlite3.Connection) -> Iterator[None]:
+    """One transaction: all of it is recorded, or none."""
+    try:
+        database.execute("BEGIN IMMEDIATE")
+        with database:
+            yield
+    except sqlite3.OperationalError as error:
+        raise JudgeError(
+            f"cannot write to {history_path()}: {error}. What was recorded is safe; "
+            "once that is mended, add --resume to go on."
+        ) from None
+
+
+def digest_of(content: bytes | Path) -> str:
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()[:20]
+    with content.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
+
+
+def keep_file(database: sqlite3.Connection, content: bytes) -> str:
+    digest = digest_of(content)
+    if not database.execute("SELECT 1 FROM files WHERE digest = ?", (digest,)).fetchone():
+        database.execute("INSERT INTO files VALUES (?, ?)", (digest, zlib.compress(content, 1)))
+    return digest
+
+
+def kept_file(database: sqlite3.Connection, digest: str) -> bytes | None:
+    row = database.execute("SELECT content FROM files WHERE digest = ?", (digest,)).fetchone()
+    return zlib.decompress(row[0]) if row else None
+
+
+def keep_source(database: sqlite3.Connection, source: Source) -> None:
+    if not database.execute("SELECT 1 FROM sources WHERE digest = ?", (source.digest,)).fetchone():
+        files = [(name, keep_file(database, content)) for name, content in source.files]
+        row = source.digest, json.dumps(source.language._asdict()), json.dumps(files)
+        database.execute("INSERT INTO sources VALUES (?, ?, ?)", row)
+
+
+def kept_source(database: sqlite3.Connection, digest: str) -> Source:
+    query = "SELECT language, files FROM sources WHERE digest = ?"
+    language, files = map(json.loads, database.execute(query, (digest,)).fetchone())
+    contents = tuple((name, kept_file(database, file) or b"") for name, file in files)
+    return Source(contents, language_from(language["name"], language))

@@ -1,0 +1,190 @@
+"""One command's record: its runs go in as they finish, and come back out for --resume."""
+
+import fcntl
+import json
+import os
+import time
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from annealjudge.errors import InputError
+from annealjudge.history.database import (
+    digest_of,
+    history_path,
+    keep_file,
+    keep_source,
+    open_history,
+    writing,
+)
+from annealjudge.judging.host import describe_host
+from annealjudge.judging.request import Entry, Evidence, Request, Result
+from annealjudge.problems.problem import Test
+from annealjudge.verdict import Verdict
+
+# Past this, a job keeps evidence only of each solution's first failure on each test.
+EVIDENCE_BYTES = 64 << 20
+LARGEST_KEPT_TEST_BYTES = 32 << 20
+
+RESULT_COLUMNS = (
+    "verdict, message, cpu_s, memory_mb, exact, miss, score, output_hash, randomness, host"
+)
+
+
+class Job:
+    def __init__(self, command: str, options: Mapping[str, object], resume: bool = False) -> None:
+        self.database = database = open_history(create=not resume)
+        self.resumed = resume
+        self.host = describe_host()
+        encoded = json.dumps(options, default=str, sort_keys=True)
+        with writing(database):
+            self.id, earlier_seconds = (self._find if resume else self._add)(command, encoded)
+            self._lock = _lock_job(self.id)
+        self._began = time.monotonic() - earlier_seconds
+        last = "SELECT coalesce(max(number), 0) FROM runs WHERE job = ?"
+        self._count: int = database.execute(last, (self.id,)).fetchone()[0]
+        self._evidence_bytes = 0
+        self._failed: set[tuple[str, str, bool]] = set()
+        self._test_id = cache(self._add_test)
+        self._case_id = lru_cache(1 << 16)(self._add_case)
+        self._keep_test_files = cache(self._add_test_files)
+
+    @property
+    def seconds(self) -> float:
+        """Spent on this job so far, also before it was resumed."""
+        return time.monotonic() - self._began
+
+    def record(self, results: Sequence[Result]) -> list[Result]:
+        """Gives each result its id, and takes its evidence into safe keeping."""
+        rows, recorded = [], []
+        with writing(self.database):
+            for number, result in enumerate(results, self._count + 1):
+                request = result.request
+                case = self._case_id(request.entry, request.test, request.speed, request.reseed)
+                rows.append((self.id, number, case, request.seed, request.trace, *result[1:11]))
+                recorded.append(Result(*result[:11], None, f"{self.id}.{number}"))
+                if result.evidence:
+                    self._keep_evidence(number, result, result.evidence)
+            self.database.executemany(f"INSERT INTO runs VALUES (?{', ?' * 14})", rows)
+            self._note_time()
+        self._count += len(results)
+        return recorded
+
+    def recorded(self, request: Request) -> Result | None:
+        """This job's own earlier result for the request, if it has one."""
+        with writing(self.database):
+            case = self._case_id(request.entry, request.test, request.speed, request.reseed)
+            query = f'SELECT number, {RESULT_COLUMNS} FROM runs WHERE "case" = ? AND seed = ?'
+            row = self.database.execute(query, (case, request.seed)).fetchone()
+        return result_from(request, self.id, row) if row else None
+
+    def known_scores(self, test: Test) -> list[float]:
+        """The lowest and the highest score of any job on this input, by the same scorer."""
+        query = """
+            SELECT min(score), max(score) FROM tests
+            JOIN cases ON cases.test = tests.id JOIN runs ON runs."case" = cases.id
+            WHERE input = ? AND checker = ? AND verdict = 'AC'"""
+        digests = _file_digest(test.input), _file_digest(test.checker and test.checker.path)
+        return [
+            score for score in self.database.execute(query, digests).fetchone() if score is not None
+        ]
+
+    def save(self, outcome: Mapping[str, object], finished: bool) -> None:
+        with writing(self.database):
+            update = "UPDATE jobs SET outcome = ?, finished = ? WHERE id = ?"
+            self.database.execute(update, (json.dumps(outcome), finished, self.id))
+            self._note_time()
+
+    def close(self) -> None:
+        self.database.close()
+        os.close(self._lock)
+
+    def _add(self, command: str, options: str) -> tuple[int, float]:
+        insert = "INSERT INTO jobs (command, options, host, started) VALUES (?, ?, ?, ?)"
+        row = command, options, json.dumps(self.host), time.time()
+        return self.database.execute(insert, row).lastrowid or 0, 0.0
+
+    def _find(self, command: str, options: str) -> tuple[int, float]:
+        query = "SELECT id, seconds FROM jobs WHERE command = ? AND options = ? ORDER BY id DESC"
+        if found := self.database.execute(query, (command, options)).fetchone():
+            return found[0], found[1]
+        raise InputError(f"there is no `{command}` with these arguments to resume")
+
+    def _note_time(self) -> None:
+        self.database.execute("UPDATE jobs SET seconds = ? WHERE id = ?", (self.seconds, self.id))
+
+    def _add_test(self, test: Test) -> int:
+        checker = test.checker
+        rules = {
+            "limits": test.limits._asdict(),
+            "comparison": test.comparison._asdict(),
+            "checker": checker and checker._asdict() | {"path": checker.path.name},
+            "files": test.files,
+        }
+        digests = map(_file_digest, (test.input, test.answer, checker and checker.path))
+        paths = [path and str(path.absolute()) for path in (test.input, test.answer)]
+        insert = """
+            INSERT INTO tests VALUES (NULL, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET paths = excluded.paths RETURNING id"""
+        row = storable(test.name), *digests, json.dumps(rules, default=str), json.dumps(paths)
+        return int(self.database.execute(insert, row).fetchone()[0])
+
+    def _add_case(self, entry: Entry, test: Test, speed: float, reseed: bool) -> int:
+        keep_source(self.database, entry.source)
+        insert = """
+            INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET job = job RETURNING id"""
+        names = storable(entry.problem), storable(entry.name)
+        row = self.id, *names, entry.source.digest, json.dumps(entry.settings), self._test_id(test)
+        return int(self.database.execute(insert, (*row, speed, reseed)).fetchone()[0])
+
+    def _add_test_files(self, test: Test) -> None:
+        for path in filter(None, (test.input, test.answer)):
+            if path.stat().st_size <= LARGEST_KEPT_TEST_BYTES:
+                keep_file(self.database, path.read_bytes())
+
+    def _keep_evidence(self, number: int, result: Result, evidence: Evidence) -> None:
+        entry, test = result.request.entry, result.request.test
+        failed = result.verdict is not Verdict.AC
+        kind = f"{entry.problem}/{entry.name}", test.name, failed
+        if self._evidence_bytes > EVIDENCE_BYTES and kind in self._failed:
+            return
+        self._failed.add(kind)
+        if failed:
+            self._keep_test_files(test)
+        packed = [zlib.compress(part, 1) if part else b"" for part in evidence]
+        self._evidence_bytes += sum(map(len, packed)) + 32
+        self.database.execute(
+            "INSERT INTO evidence VALUES (?, ?, ?, ?, ?)", (self.id, number, *packed)
+        )
+
+
+def result_from(request: Request, job: int, row: tuple[Any, ...]) -> Result:
+    """From a run's number and its result columns."""
+    number, verdict, message, cpu_s, memory_mb, exact, miss, score, hashed, randomness, host = row
+    return Result(
+        request, Verdict(verdict), message, cpu_s, memory_mb, bool(exact), miss, score, hashed,
+        randomness, host, None, f"{job}.{number}",
+    )  # fmt: skip
+
+
+def storable(name: str) -> str:
+    """A file's name may be in no encoding at all, which SQLite would refuse."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+@cache
+def _file_digest(path: Path | None) -> str:
+    return digest_of(path) if path else ""
+
+
+def _lock_job(job: int) -> int:
+    """Held until this process ends, so that a job cannot be resumed while it runs."""
+    descriptor = os.open(f"{history_path()}-jobs", os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, job)
+    except OSError:
+        raise InputError(f"job {job} is still running, so it cannot be resumed") from None
+    return descriptor

@@ -1,0 +1,69 @@
+"""One stored run, read back whole."""
+
+import json
+import re
+import sqlite3
+import zlib
+from pathlib import Path
+
+from annealjudge.errors import InputError
+from annealjudge.history.database import digest_of, kept_file, kept_source
+from annealjudge.history.job import RESULT_COLUMNS, result_from
+from annealjudge.judging.request import Entry, Evidence, Request, Result
+from annealjudge.problems.files import scratch_path
+from annealjudge.problems.problem import Limits, Test
+
+
+def stored_run(database: sqlite3.Connection, run_id: str) -> Result:
+    """Its test has the files and limits that running it needs, but no rules for checking."""
+    query = f"""
+        SELECT problem, solution, source, settings, test, seed, speed, reseed, traced,
+               number, {RESULT_COLUMNS}
+        FROM runs JOIN cases ON cases.id = runs."case" WHERE runs.job = ? AND number = ?"""
+    job, number = _parsed(run_id)
+    row = database.execute(query, (job, number)).fetchone()
+    if not row:
+        raise InputError(f"there is no run {run_id} in this folder's history")
+    problem, name, source, settings, test, seed, speed, reseed, traced = row[:9]
+    pairs = tuple((key, value) for key, value in json.loads(settings))
+    entry = Entry(problem, name, kept_source(database, source), pairs)
+    request = Request(entry, _stored_test(database, test), seed, speed, bool(reseed), bool(traced))
+    return result_from(request, job, row[9:])._replace(evidence=stored_evidence(database, run_id))
+
+
+def stored_evidence(database: sqlite3.Connection, run_id: str) -> Evidence | None:
+    query = "SELECT output, stderr, clock_tape FROM evidence WHERE job = ? AND number = ?"
+    row = database.execute(query, _parsed(run_id)).fetchone()
+    return Evidence(*(zlib.decompress(part) if part else b"" for part in row)) if row else None
+
+
+def _parsed(run_id: str) -> tuple[int, int]:
+    parts = re.fullmatch(r"(\d{1,15})\.(\d{1,15})", run_id)
+    if not parts:
+        raise InputError(
+            f"{run_id!r} is not a run's id, such as 12.345; each failure shows its own"
+        )
+    return int(parts[1]), int(parts[2])
+
+
+def _stored_test(database: sqlite3.Connection, test_id: int) -> Test:
+    query = "SELECT name, input, answer, rules, paths FROM tests WHERE id = ?"
+    name, input_digest, answer_digest, rules, paths = database.execute(query, (test_id,)).fetchone()
+    rules, (input_path, answer_path) = json.loads(rules), json.loads(paths)
+    found = _found(database, input_digest, input_path)
+    if not found:
+        raise InputError(f"the input of test {name} has changed or is gone, and no copy was kept")
+    answer = _found(database, answer_digest, answer_path) if answer_digest else None
+    files = (rules["files"][0], rules["files"][1]) if rules["files"] else None
+    return Test(name, found, answer, Limits(**rules["limits"]), files=files)
+
+
+def _found(database: sqlite3.Connection, digest: str, last_seen: str) -> Path | None:
+    path = Path(last_seen)
+    if path.is_file() and digest_of(path) == digest:
+        return path
+    if (content := kept_file(database, digest)) is None:
+        return None
+    copy = scratch_path(path.name)
+    copy.write_bytes(content)
+    return copy

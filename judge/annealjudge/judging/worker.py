@@ -1,0 +1,103 @@
+"""Carries out requests on one core: build, run, check."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from hashlib import blake2b
+
+from annealjudge.building.build import CompileError
+from annealjudge.checking.check import check
+from annealjudge.checking.outcome import Outcome
+from annealjudge.judging.host import cpu_model
+from annealjudge.judging.request import Evidence, Request, Result
+from annealjudge.problems.problem import Test
+from annealjudge.running.execution import Execution, Stop, broken_limit, crash
+from annealjudge.running.runner import Runner
+from annealjudge.running.sandbox import Sandbox
+from annealjudge.running.supervisor import OVERRUN, Launch, Setup
+from annealjudge.verdict import Verdict
+
+KEPT_OUTPUT_BYTES = 1 << 16
+
+_REMEMBERED_BYTES = 4096
+_REPLAY_OVERRUN = 3.0  # the tape decides how much work a replay does, however long that takes
+_NOT_RUN = Execution(Stop.NOT_STARTED, 0, 0.0, 0.0, 0.0, 0, False, b"", b"", b"")
+
+
+def can_share_batch(first: Request, second: Request) -> bool:
+    """Whether one supervisor can run both."""
+    return (
+        first.entry is second.entry
+        and (first.test.limits, first.test.files) == (second.test.limits, second.test.files)
+        and (first.speed, first.reseed) == (second.speed, second.reseed)
+        and not (first.clock_tape or second.clock_tape)
+    )
+
+
+def output_hash(output: bytes) -> int:
+    return int.from_bytes(blake2b(output, digest_size=8).digest(), signed=True)
+
+
+class Worker:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.runner = Runner(sandbox)
+        # Most runs print what an earlier one did.
+        self._check_again = lru_cache(4096)(self._check)
+
+    def judge(self, batch: Sequence[Request]) -> list[Result]:
+        """Every request must be able to share a batch with the first."""
+        try:
+            executions = zip(batch, self.execute(batch), strict=True)
+            return [_result(r, e, self._outcome(r.test, e)) for r, e in executions]
+        except CompileError as error:
+            outcome = Outcome(Verdict.CE, str(error))
+            return [_result(request, _NOT_RUN, outcome) for request in batch]
+
+    def setup(self, request: Request) -> Setup:
+        return Setup(
+            self.runner.program(request.entry.source),
+            request.test.limits,
+            self.runner.sandbox,
+            request.test.files,
+            request.speed,
+            request.reseed,
+            overrun=_REPLAY_OVERRUN if request.clock_tape else OVERRUN,
+        )
+
+    def execute(self, batch: Sequence[Request]) -> Iterator[Execution]:
+        launches = [
+            Launch(r.test.input, r.seed, (), ("ANNEAL_TRACE=1",) * r.trace, r.clock_tape)
+            for r in batch
+        ]
+        return self.runner.supervisor(self.setup(batch[0])).run(launches)
+
+    def _outcome(self, test: Test, execution: Execution) -> Outcome:
+        if broken := broken_limit(execution, test.limits):
+            return Outcome(*broken)
+        if execution.status:
+            return Outcome(Verdict.RE, crash(execution))
+        small = len(execution.output) <= _REMEMBERED_BYTES
+        return (self._check_again if small else self._check)(test, execution.output)
+
+    def _check(self, test: Test, output: bytes) -> Outcome:
+        return check(test, output, self.runner.run_tool)
+
+
+def _result(request: Request, execution: Execution, outcome: Outcome) -> Result:
+    evidence = None
+    if request.trace or outcome.verdict is not Verdict.AC:
+        output = execution.output[:KEPT_OUTPUT_BYTES]
+        evidence = Evidence(output, execution.stderr, execution.clock_tape)
+    return Result(
+        request,
+        outcome.verdict,
+        outcome.message,
+        execution.cpu_s,
+        execution.memory_mb,
+        outcome.exact,
+        outcome.miss,
+        outcome.score,
+        output_hash(execution.output),
+        execution.randomness,
+        cpu_model(),
+        evidence,
+    )

@@ -1,0 +1,41 @@
+"""Numbers and other people's words, as the terminal and the report show them."""
+
+import math
+
+
+def plain(text: str) -> str:
+    """Escapes whatever a terminal would obey or hide, except for line ends and tabs."""
+    return "".join(
+        letter
+        if letter.isprintable() or letter in "\n\t"
+        else letter.encode("unicode_escape").decode()
+        for letter in text
+    )
+
+
+def percent(share: float) -> str:
+    """Never rounds to 0% or 100% what is neither."""
+    digits = next((n for n in range(6) if 0 < round(100 * share, n) < 100), 0)
+    return f"{100 * share:.{digits}f}%"
+
+
+def percent_range(interval: tuple[float, float] | None) -> str:
+    """Rounded outwards, so that it holds all that the interval does."""
+    if not interval:
+        return "-"
+    low, high = math.floor(1000 * interval[0]) / 10, math.ceil(1000 * interval[1]) / 10
+    return f"{low:g}-{high:g}%"
+
+
+def number(value: float) -> str:
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e11 else f"{value:.5g}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{1000 * seconds:.{1 if seconds < 0.01 else 0}f} ms"
+    return f"{seconds:.3g} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

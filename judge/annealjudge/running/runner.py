@@ -1,0 +1,122 @@
+"""One core's supervisors, and the compilers and tools that run under them."""
+
+import os
+import shutil
+import threading
+from functools import lru_cache
+from pathlib import Path
+
+from annealjudge.building.build import CompileError, Program, build
+from annealjudge.building.source import Source, read_source
+from annealjudge.errors import JudgeError
+from annealjudge.problems.problem import Limits
+from annealjudge.running.execution import Execution, broken_limit, crash
+from annealjudge.running.sandbox import Sandbox
+from annealjudge.running.supervisor import Launch, Setup, Supervisor
+from annealjudge.running.tool import ToolCall, ToolReply
+
+COMPILER_LIMITS = Limits(seconds=30, memory_mb=2048, output_mb=1024)
+TOOL_LIMITS = Limits(seconds=30, memory_mb=2048, output_mb=1024)
+
+_KEPT_SUPERVISORS = 8
+_KEPT_PROGRAMS = 64
+
+
+class Runner:
+    """Only `interrupt` may be called from a second thread."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        self._supervisors: dict[Setup, Supervisor] = {}  # the most recently used is last
+        self._changing = threading.Lock()
+        self._interrupted = False
+        self._built = lru_cache(_KEPT_PROGRAMS)(self._try_to_build)
+
+    def program(self, source: Source) -> Program:
+        built = self._built(source)
+        if isinstance(built, str):
+            raise CompileError(built)
+        return built
+
+    def supervisor(self, setup: Setup) -> Supervisor:
+        with self._changing:
+            if self._interrupted:
+                raise JudgeError("interrupted")
+            supervisor = self._supervisors.pop(setup, None) or Supervisor(setup)
+            self._supervisors[setup] = supervisor
+            if len(self._supervisors) > _KEPT_SUPERVISORS:
+                self._supervisors.pop(next(iter(self._supervisors))).close()
+        return supervisor
+
+    def run_tool(self, call: ToolCall, seed: int = 0) -> ToolReply:
+        try:
+            program = self.program(_tool_source(call.program, call.wrapper, call.headers))
+        except CompileError as error:
+            return ToolReply(None, f"it does not compile: {error}", b"", b"", {})
+        supervisor = self.supervisor(Setup(program, TOOL_LIMITS, self.sandbox))
+        folder = supervisor.workspace()
+        for name, content in call.files.items():
+            _place(folder, name, content)
+        stdin = call.stdin or Path(os.devnull)
+        if isinstance(stdin, bytes):
+            stdin = _place(folder, ".stdin", stdin)
+        [execution] = supervisor.run([Launch(stdin, seed, call.arguments)])
+        present = (name for name in call.collect if (folder / name).is_file())
+        collected = {name: (folder / name).read_bytes() for name in present}
+        failure = _abnormal_end(execution, TOOL_LIMITS)
+        exit_code = None if failure else os.WEXITSTATUS(execution.status)
+        return ToolReply(exit_code, failure, execution.output, execution.stderr, collected)
+
+    def interrupt(self) -> None:
+        with self._changing:
+            self._interrupted = True
+            for supervisor in self._supervisors.values():
+                supervisor.interrupt()
+
+    def close(self) -> None:
+        self.interrupt()
+        while self._supervisors:
+            self._supervisors.popitem()[1].close()
+
+    def _try_to_build(self, source: Source) -> Program | str:
+        try:
+            return build(source, self._run_compiler)
+        except CompileError as error:
+            return str(error)
+
+    def _run_compiler(self, compiler: Program, folder: Path) -> None:
+        supervisor = self.supervisor(Setup(compiler, COMPILER_LIMITS, self.sandbox, seeded=False))
+        scratch = supervisor.workspace()
+        shutil.copytree(folder, scratch, dirs_exist_ok=True)
+        [execution] = supervisor.run([Launch()])
+        if execution.status or execution.stop:
+            broken = broken_limit(execution, COMPILER_LIMITS)
+            words = (execution.stderr + execution.output).decode(errors="replace").strip()
+            raise CompileError(f"the compiler {broken[1]}" if broken else words or crash(execution))
+        shutil.copytree(scratch, folder, dirs_exist_ok=True, copy_function=shutil.move)
+
+
+@lru_cache(_KEPT_PROGRAMS)
+def _tool_source(program: Path, wrapper: Path | None, headers: tuple[Path, ...]) -> Source:
+    source = read_source(program, headers=headers)
+    if not wrapper:
+        return source
+    files = (("wrapper.py", wrapper.read_bytes()), ("tool.py", source.content), *source.files[1:])
+    return Source(files, source.language)
+
+
+def _place(folder: Path, name: str, content: Path | bytes) -> Path:
+    path = folder / name
+    if name.endswith("/"):
+        path.mkdir()
+    elif isinstance(content, Path):
+        shutil.copyfile(content, path)
+    else:
+        path.write_bytes(content)
+    return path
+
+
+def _abnormal_end(execution: Execution, limits: Limits) -> str:
+    if broken := broken_limit(execution, limits):
+        return broken[1]
+    return "" if os.WIFEXITED(execution.status) else crash(execution._replace(stderr=b""))

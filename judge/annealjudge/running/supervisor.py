@@ -1,0 +1,191 @@
+"""The judge's end of a supervisor; native/supervisor/ is the other."""
+
+import os
+import shutil
+import socket
+import struct
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from annealjudge.building.build import Program
+from annealjudge.errors import InputError, JudgeError
+from annealjudge.problems.problem import Limits
+from annealjudge.running.execution import Execution, wall_limit
+from annealjudge.running.native import seed_library_path, supervisor_path
+from annealjudge.running.sandbox import Sandbox, access_options, environment
+
+WARM_START = Path(__file__).with_name("warm_start.py")
+OVERRUN = 1.1  # how far past its limit a run may go, so that a near miss shows as one
+
+_REQUEST = struct.Struct("=Q6I")
+_REPLY = struct.Struct("=4qi7I")
+_TAPE_LENGTHS = struct.Struct("=3I")
+_FLUSH, _KEEP_FILES, _ONLY_TIDY, _REPLAY = 1, 2, 4, 8
+_CANNOT_CONFINE = 4
+_MB = 1 << 20
+
+
+class CannotConfineError(InputError):
+    """The kernel lacks Landlock or seccomp, or a container withholds them."""
+
+
+class Setup(NamedTuple):
+    """All that is the same for every run of one supervisor."""
+
+    program: Program
+    limits: Limits
+    sandbox: Sandbox
+    files: tuple[str, str] | None = None
+    speed: float = 1.0
+    reseed: bool = False
+    seeded: bool = True  # compilers go without the seed library
+    overrun: float = OVERRUN
+
+
+class Launch(NamedTuple):
+    stdin: Path = Path(os.devnull)
+    seed: int = 0
+    arguments: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()  # NAME=VALUE
+    clock_tape: bytes = b""  # makes it a replay
+
+
+class Supervisor:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._keep_files = False
+        executable = supervisor_path()
+        self._scratch = Path(tempfile.mkdtemp(prefix="annealjudge-run-"))
+        self._socket, theirs = socket.socketpair()
+        self._replies = self._socket.makefile("rb", buffering=1 << 16)
+        with theirs:
+            self._process = subprocess.Popen(
+                [executable, *_options(setup, self._scratch), "--", *command_of(setup, warm=True)],
+                env=_environment(setup, self._scratch),
+                stdin=theirs.fileno(),
+                stdout=theirs.fileno(),
+                stderr=subprocess.PIPE,
+                start_new_session=True,  # so that it survives to clean up, whatever kills us
+            )
+
+    def run(self, launches: Sequence[Launch]) -> Iterator[Execution]:
+        """The batch must fit the socket's buffer, and every execution must be taken."""
+        flags = [_KEEP_FILES * self._keep_files] * len(launches)
+        flags[-1] |= _FLUSH
+        self._send(b"".join(map(_encoded, launches, flags)))
+        for _ in launches:
+            yield self._receive()
+
+    def workspace(self) -> Path:
+        """The scratch folder, emptied now instead of after each run, for the caller to fill."""
+        self._keep_files = True
+        self._send(_REQUEST.pack(0, _ONLY_TIDY | _FLUSH, 0, 0, 0, 0, 0))
+        self._read(1)
+        return self._scratch
+
+    def interrupt(self) -> None:
+        """Ends the run in progress. Any thread may call it."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.interrupt()
+        self._process.communicate()
+        self._replies.close()
+        self._socket.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _send(self, message: bytes) -> None:
+        with suppress(ConnectionError):  # the reply's absence will tell why
+            self._socket.sendall(message)
+
+    def _read(self, size: int) -> bytes:
+        with suppress(ConnectionError):
+            if len(received := self._replies.read(size)) == size:
+                return received
+        assert self._process.stderr
+        words = self._process.stderr.read().decode(errors="replace").strip()
+        if self._process.wait() == _CANNOT_CONFINE:
+            raise CannotConfineError(
+                f"this system cannot confine programs ({words}). "
+                "If you trust them, add --no-sandbox to run them with all your rights."
+            )
+        raise JudgeError(f"the supervisor failed: {words or f'status {self._process.returncode}'}")
+
+    def _receive(self) -> Execution:
+        fields = _REPLY.unpack(self._read(_REPLY.size))
+        cpu_ns, peak, wanted, output_size, status, stop, drew, warm, stderr_size, *lengths = fields
+        output, stderr = self._read(output_size), self._read(stderr_size)
+        readings = sum(lengths)
+        tape = _TAPE_LENGTHS.pack(*lengths) + self._read(8 * readings) if readings else b""
+        cpu_s = cpu_ns / 1e9 / self._setup.speed
+        wanted_mb = max(wanted, self._setup.program.static_bytes * (peak < 4 * _MB)) / _MB
+        return Execution(
+            stop, status, cpu_s, peak / _MB, wanted_mb, drew, bool(warm), output, stderr, tape
+        )
+
+
+def command_of(setup: Setup, warm: bool = False) -> list[str]:
+    memory_mb = setup.limits.memory_mb
+    command = [
+        word.replace("{memory_mb}", str(memory_mb)).replace("{stack_mb}", str(min(memory_mb, 1024)))
+        for word in setup.program.command
+    ]
+    if warm and setup.program.warm_imports is not None:
+        return [command[0], str(WARM_START), command[1], setup.program.warm_imports]
+    return command
+
+
+def _encoded(launch: Launch, flags: int) -> bytes:
+    path = os.fsencode(launch.stdin.absolute())
+    listed = (f"JUDGE_SEED={launch.seed}", *launch.variables, "--", *launch.arguments, "")
+    words = os.fsencode("\0".join(listed))
+    tape = launch.clock_tape
+    lengths = _TAPE_LENGTHS.unpack_from(tape) if tape else (0, 0, 0)
+    header = _REQUEST.pack(
+        launch.seed, flags | _REPLAY * bool(tape), len(path), len(words), *lengths
+    )
+    return header + path + words + tape[_TAPE_LENGTHS.size :]
+
+
+def _options(setup: Setup, scratch: Path) -> list[str]:
+    limits, speed = setup.limits, setup.speed
+    cpu_s = limits.seconds * speed * setup.overrun
+    options = [
+        f"-c{round(cpu_s * 1e9)}",
+        f"-t{round(max(wall_limit(limits), 2 * cpu_s) * 1e9)}",
+        f"-m{limits.memory_mb * _MB}",
+        f"-o{limits.output_mb * _MB}",
+        f"-x{speed!r}",
+        f"-s{scratch}",
+    ]
+    readable = setup.program.readable
+    if setup.seeded:
+        library = seed_library_path()
+        options.append(f"-pLD_PRELOAD={library.name if ' ' in str(library) else library}")
+        readable += (library,)
+    if setup.sandbox.confined:
+        options += [*access_options(setup.sandbox, readable), f"-w{scratch}"]
+    if setup.files:
+        options += [f"-I{setup.files[0]}", f"-O{setup.files[1]}"]
+    return options + ["-R"] * setup.reseed + ["-W"] * (setup.program.warm_imports is not None)
+
+
+def _environment(setup: Setup, scratch: Path) -> dict[str, str]:
+    variables = environment(scratch) | {"JUDGE_TIME_LIMIT": f"{setup.limits.seconds:g}"}
+    if setup.seeded and " " in (folder := str(seed_library_path().parent)):
+        # LD_PRELOAD splits at spaces.
+        others = variables.get("LD_LIBRARY_PATH")
+        variables["LD_LIBRARY_PATH"] = f"{folder}:{others}" if others else folder
+    return variables
+
+
+def can_confine() -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        probe = [str(supervisor_path()), "-C", f"-s{scratch}"]
+        ended = subprocess.run(probe, input=b"", capture_output=True, check=False)
+    return ended.returncode != _CANNOT_CONFINE

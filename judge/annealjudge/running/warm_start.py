@@ -1,0 +1,92 @@
+"""Run as `python warm_start.py PROGRAM IMPORTS`: forks the program once per run, imports done.
+
+A run must not be able to tell this from `python PROGRAM`. So this script uses only modules that
+every interpreter has loaded or built in, and hides the latter. native/seed/warm.c does the forking.
+"""
+
+import os
+import sys
+
+_BOARD_FD = 63
+_FEW_BLOCKS = 20_000
+
+
+def _serve() -> None:
+    path, imports = sys.argv[1:]
+    sys.argv[:], sys.orig_argv[1:], sys.path[0] = [path], [path], path.rpartition("/")[0]
+    main = type(sys)("__main__")
+    vars(main).update({name: value for name, value in globals().items() if name.startswith("__")})
+    vars(main).update(__file__=path, __doc__=None, __annotations__={})
+    vars(main)["__loader__"] = type(vars(main)["__loader__"])("__main__", path)
+    with open(path, "rb") as file:  # noqa: PTH123
+        code = compile(file.read(), path, "exec", dont_inherit=True)
+    exec(imports, {})
+
+    loaded = set(sys.modules)
+    import atexit
+    import gc
+
+    for name in set(sys.modules) - loaded:
+        del sys.modules[name]
+    # Holding on to this script's module keeps its globals alive.
+    script, sys.modules["__main__"] = sys.modules["__main__"], main
+    generators = sys.modules.get("numpy.random")
+    threading = sys.modules.get("threading")
+    blocks = sys.getallocatedblocks()
+    gc.freeze()  # or the first collection in each run would copy every page
+    os.putenv("ANNEALJUDGE_SERVE_FORKS", str(len(loaded & {"random", "numpy.random"})))
+
+    os.fork()  # returns only in a run, having reseeded `random`
+
+    _take_words()
+    if generators:
+        generators.set_bit_generator(generators.MT19937())  # as its import does
+    status = _status_of(code, vars(main))
+
+    # Tearing down the interpreter takes longer than a short run. Skip it if nothing would show.
+    if (
+        len(sys.modules) == len(loaded)
+        and sys.getallocatedblocks() < blocks + _FEW_BLOCKS
+        and not (threading and threading.active_count() > 1)
+        and not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+        and (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__)
+        and not (sys.stdout.closed or sys.stderr.closed)
+    ):
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    del script
+    sys.exit(status)
+
+
+def _take_words() -> None:
+    board = os.pread(_BOARD_FD, 4096, 0)
+    words = os.fsdecode(board[4 : 4 + int.from_bytes(board[:4], sys.byteorder)]).split("\0")[:-1]
+    divider = words.index("--")
+    for variable in words[:divider]:
+        name, _, value = variable.partition("=")
+        os.environ[name] = value
+    sys.argv += words[divider + 1 :]
+
+
+def _status_of(code: "CodeType", namespace: dict[str, object]) -> int:
+    try:
+        exec(code, namespace)
+    except SystemExit as leaving:
+        if not isinstance(leaving.code, int | None):
+            raise
+        return (leaving.code or 0) & 255
+    except BaseException as error:
+        own_frames = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
+        return 1
+    return 0
+
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
+if __name__ == "__main__":
+    _serve()

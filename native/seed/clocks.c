@@ -1,0 +1,200 @@
+/* The clocks that a run reads. The seed sets the date; time then passes at its true rate,
+ * divided by the speed of the imagined judge. */
+#include "seed.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+/* Dates lie between 2023 and 2032, and the time since boot is always less than any of them. */
+enum { FIRST_DATE = 1700000000, DATE_BITS = 28, LONGEST_UPTIME = 10000000 };
+enum { EARLY_READINGS = 4, EARLY_NS = 100000, EARLY_STEP_NS = 41 };
+
+static struct {
+    bool set;
+    int64_t date_ns, uptime_ns; /* at the first reading */
+    int64_t origin_ns;          /* the real clock then */
+    int early_readings;
+    struct rusage usage;
+} wall;
+
+static pthread_t taped_thread;
+
+void aj_reset_clocks(void) {
+    memset(&wall, 0, sizeof wall);
+    taped_thread = 0;
+    aj_rewind_tapes();
+}
+
+static int64_t ns_of(struct timespec time) { return time.tv_sec * NS_PER_SECOND + time.tv_nsec; }
+
+static struct timespec timespec_of(int64_t ns) {
+    return (struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND};
+}
+
+static struct timeval timeval_of(int64_t ns) {
+    return (struct timeval){ns / NS_PER_SECOND, ns % NS_PER_SECOND / 1000};
+}
+
+static int64_t real_ns(clockid_t clock) {
+    struct timespec now;
+    REAL(clock_gettime)(clock, &now);
+    return ns_of(now);
+}
+
+static int64_t used_ns(const struct rusage *usage) {
+    return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * NS_PER_SECOND +
+           (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1000;
+}
+
+/* One to one, so that no two seeds share a value of time(0). */
+static int64_t shuffled_seconds(uint64_t seed) {
+    uint64_t mask = (1 << DATE_BITS) - 1;
+    for (int round = 0; round < 3; round++) {
+        seed = (seed * 0x9e3779b1 + 0x7f4a7c1) & mask;
+        seed ^= seed >> DATE_BITS / 2;
+    }
+    return seed;
+}
+
+/* Time spent waiting for a core is left out, as it would not be spent on a real judge. */
+static int64_t unqueued_ns(void) {
+    return real_ns(CLOCK_MONOTONIC) - aj_identity()->board->queued_ns;
+}
+
+static void set_wall_clock(void) {
+    if (wall.set) return;
+    uint64_t seed = aj_identity()->board->seed;
+    wall.date_ns =
+        (FIRST_DATE + shuffled_seconds(seed)) * NS_PER_SECOND + aj_mix(seed) % NS_PER_SECOND;
+    wall.uptime_ns = aj_mix(seed + 2) % (LONGEST_UPTIME * NS_PER_SECOND);
+    REAL(getrusage)(RUSAGE_SELF, &wall.usage);
+    wall.origin_ns = unqueued_ns();
+    wall.set = true;
+}
+
+static bool just_started(void) {
+    struct rusage usage;
+    REAL(getrusage)(RUSAGE_SELF, &usage);
+    return usage.ru_nvcsw == wall.usage.ru_nvcsw &&
+           used_ns(&usage) - used_ns(&wall.usage) < EARLY_NS;
+}
+
+static int64_t elapsed_ns(void) {
+    /* Programs note the start and seed in the next line, so those readings must not jitter. */
+    if (wall.early_readings < EARLY_READINGS) {
+        int turn = wall.early_readings++;
+        if (turn == 0) return 0;
+        if (just_started()) {
+            int64_t early_ns = EARLY_NS + turn * EARLY_STEP_NS;
+            wall.origin_ns = unqueued_ns() - early_ns;
+            return early_ns;
+        }
+        wall.early_readings = EARLY_READINGS;
+    }
+    return unqueued_ns() - wall.origin_ns;
+}
+
+static int64_t scaled(int64_t ns) {
+    double speed = aj_identity()->board->speed;
+    return speed == 1 ? ns : (int64_t)(ns / speed);
+}
+
+static int64_t read_ns(enum aj_clock clock) {
+    if (clock == AJ_WALL) return scaled(elapsed_ns());
+    const struct aj_identity *identity = aj_identity();
+    bool whole = clock == AJ_PROCESS_CPU;
+    int64_t skipped_ns = identity->is_main ? identity->board->startup_ns : 0;
+    if (!whole && skipped_ns && gettid() != identity->board->main_pid) skipped_ns = 0;
+    return scaled(skipped_ns + real_ns(whole ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID));
+}
+
+static int64_t apparent_ns(enum aj_clock clock) {
+    aj_note(AJ_DREW_CLOCK);
+    if (clock == AJ_WALL) set_wall_clock();
+    if (clock == AJ_THREAD_CPU) {
+        if (!taped_thread) taped_thread = pthread_self();
+        if (taped_thread != pthread_self()) return read_ns(clock);
+    }
+    return aj_read_through_tape(clock, read_ns);
+}
+
+static int64_t date_ns(void) {
+    int64_t elapsed = apparent_ns(AJ_WALL);
+    return wall.date_ns + elapsed;
+}
+
+static int64_t uptime_ns(void) {
+    int64_t elapsed = apparent_ns(AJ_WALL);
+    return wall.uptime_ns + elapsed;
+}
+
+EXPORTED int clock_gettime(clockid_t clock, struct timespec *now) {
+    switch (clock) {
+    case CLOCK_REALTIME:
+    case CLOCK_REALTIME_COARSE: *now = timespec_of(date_ns()); return 0;
+    case CLOCK_MONOTONIC:
+    case CLOCK_MONOTONIC_COARSE:
+    case CLOCK_MONOTONIC_RAW:
+    case CLOCK_BOOTTIME: *now = timespec_of(uptime_ns()); return 0;
+    case CLOCK_PROCESS_CPUTIME_ID: *now = timespec_of(apparent_ns(AJ_PROCESS_CPU)); return 0;
+    case CLOCK_THREAD_CPUTIME_ID: *now = timespec_of(apparent_ns(AJ_THREAD_CPU)); return 0;
+    default: return REAL(clock_gettime)(clock, now);
+    }
+}
+
+EXPORTED time_t time(time_t *copy) {
+    time_t now = date_ns() / NS_PER_SECOND;
+    if (copy) *copy = now;
+    return now;
+}
+
+EXPORTED int gettimeofday(struct timeval *now, void *zone) {
+    if (zone) memset(zone, 0, sizeof(struct timezone));
+    *now = timeval_of(date_ns());
+    return 0;
+}
+
+EXPORTED int timespec_get(struct timespec *now, int base) {
+    *now = timespec_of(date_ns());
+    return base;
+}
+
+EXPORTED clock_t clock(void) {
+    return apparent_ns(AJ_PROCESS_CPU) / (NS_PER_SECOND / CLOCKS_PER_SEC);
+}
+
+/* One tape holds both, so all of a process's CPU time shows as user time. */
+EXPORTED int getrusage(__rusage_who_t who, struct rusage *usage) {
+    int failed = REAL(getrusage)(who, usage);
+    if (failed || who == RUSAGE_CHILDREN) return failed;
+    usage->ru_utime = timeval_of(apparent_ns(who == RUSAGE_SELF ? AJ_PROCESS_CPU : AJ_THREAD_CPU));
+    usage->ru_stime = timeval_of(0);
+    return 0;
+}
+
+EXPORTED clock_t times(struct tms *used) {
+    int64_t ns_per_tick = NS_PER_SECOND / sysconf(_SC_CLK_TCK);
+    REAL(times)(used);
+    if (used) used->tms_utime = apparent_ns(AJ_PROCESS_CPU) / ns_per_tick, used->tms_stime = 0;
+    return uptime_ns() / ns_per_tick;
+}
+
+/* Its size tells which clock a deadline is on; a condition variable would not say. */
+clockid_t aj_clock_of(const struct timespec *deadline) {
+    return deadline->tv_sec >= FIRST_DATE ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+}
+
+const struct timespec *aj_real_deadline(const struct timespec *apparent, struct timespec *real) {
+    if (!apparent || !wall.set || apparent->tv_sec > INT32_MAX) return apparent;
+    clockid_t clock = aj_clock_of(apparent);
+    int64_t due_ns = ns_of(*apparent) - (clock == CLOCK_REALTIME ? wall.date_ns : wall.uptime_ns);
+    int64_t left_ns =
+        (int64_t)(due_ns * aj_identity()->board->speed) - (unqueued_ns() - wall.origin_ns);
+    if (aj_identity()->board->replaying) left_ns = due_ns - aj_shown_ns(AJ_WALL);
+    *real = timespec_of(real_ns(clock) + (left_ns > 0 ? left_ns : 0));
+    return real;
+}

@@ -1,0 +1,96 @@
+/* The warm interpreter's side of a warm start.
+ *
+ * running/warm_start.py imports what the program imports, and calls fork() once. That call stays
+ * here for ever and returns only in the children, so each begins from the very same state. */
+#include "seed.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Its value is how many seeds the imports may have drawn: those that the script draws again. */
+static const char REQUEST[] = "ANNEALJUDGE_SERVE_FORKS";
+
+static bool is_warm_run;
+
+bool aj_asked_to_serve(void) { return getenv(REQUEST) != NULL; }
+
+static void receive_streams(int streams[3]) {
+    _Alignas(struct cmsghdr) char space[CMSG_SPACE(3 * sizeof(int))];
+    struct msghdr message = {.msg_iov = &(struct iovec){(char[1]){0}, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = space,
+                             .msg_controllen = sizeof space};
+    if (recvmsg(AJ_WARM_FD, &message, 0) != 1) _exit(EXIT_SUCCESS);
+    memcpy(streams, CMSG_DATA(CMSG_FIRSTHDR(&message)), 3 * sizeof(int));
+}
+
+/* The child becomes the supervisor's. libc's note of its thread id is mended as fork() would. */
+static pid_t fork_sibling(int *thread_id) {
+    long flags =
+        CLONE_PARENT | SIGCHLD | (thread_id ? CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID : 0);
+    /* Architectures disagree on which of the last two arguments is the address. */
+    return (pid_t)syscall(SYS_clone, flags, NULL, NULL, thread_id, thread_id);
+}
+
+static void become_run(const int streams[3], bool confined) {
+    for (int i = 0; i < 3; i++) dup2(streams[i], i), close(streams[i]);
+    close(AJ_WARM_FD);
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (confined && syscall(SYS_landlock_restrict_self, AJ_RULESET_FD, 0) != 0) abort();
+    close(AJ_RULESET_FD);
+    is_warm_run = true;
+    aj_identity()->board->main_pid = aj_real_pid();
+    aj_begin_run();
+}
+
+void aj_serve_forks(void) {
+    if (aj_draw_count() > (unsigned)atoi(getenv(REQUEST))) _exit(EXIT_FAILURE);
+    unsetenv(REQUEST);
+    aj_reset_clocks();
+    aj_reset_entropy();
+    int *thread_id = NULL;
+    prctl(PR_GET_TID_ADDRESS, &thread_id);
+    bool confined = fcntl(AJ_RULESET_FD, F_GETFD) >= 0;
+    if (write(AJ_WARM_FD, "", 1) != 1) _exit(EXIT_FAILURE);
+    for (;;) {
+        int streams[3];
+        receive_streams(streams);
+        pid_t child = fork_sibling(thread_id);
+        if (child == 0) {
+            become_run(streams, confined);
+            return;
+        }
+        for (int i = 0; i < 3; i++) close(streams[i]);
+        if (write(AJ_WARM_FD, &child, sizeof child) < 0) _exit(EXIT_FAILURE);
+    }
+}
+
+/* The supervisor adds the library pages that a cold start would hold and this run never touched. */
+static void note_file_pages(void) {
+    if (!is_warm_run || !aj_identity()->is_main) return;
+    char text[128] = "", *rest = text;
+    int fd = open("/proc/self/statm", O_RDONLY);
+    if (read(fd, text, sizeof text - 1) <= 0) return;
+    for (int field = 0; field < 2; field++) strtol(rest, &rest, 10);
+    aj_identity()->board->file_bytes = strtol(rest, NULL, 10) * getpagesize();
+}
+
+__attribute__((destructor)) static void at_full_exit(void) { note_file_pages(); }
+
+/* warm_start.py leaves this way to skip the interpreter's teardown, so C's buffers are due. */
+EXPORTED void _exit(int status) {
+    if (is_warm_run && aj_identity()->board->main_pid == aj_real_pid()) {
+        fflush(NULL);
+        note_file_pages();
+    }
+    for (;;) syscall(SYS_exit_group, status);
+}

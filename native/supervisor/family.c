@@ -1,0 +1,123 @@
+/* What /proc says of a run's processes. Any of them may vanish while it is being read. */
+#include "supervisor.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef char text[4096];
+
+static char *read_from(int fd, text contents) {
+    ssize_t size = pread(fd, contents, sizeof(text) - 1, 0);
+    contents[size > 0 ? size : 0] = '\0';
+    return contents;
+}
+
+static char *read_about(pid_t pid, pid_t task, const char *file, text contents) {
+    snprintf(contents, sizeof(text), "/proc/%d/task/%d/%s", pid, task, file);
+    int fd = open(contents, O_RDONLY | O_CLOEXEC);
+    read_from(fd, contents);
+    if (fd >= 0) close(fd);
+    return contents;
+}
+
+static DIR *open_folder(pid_t pid, const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+    return opendir(path);
+}
+
+static void add_pids(struct aj_family *family, char *list, pid_t except) {
+    for (pid_t pid; (pid = (pid_t)strtol(list, &list, 10)) > 0;)
+        if (pid != except && family->count < 2 * AJ_MAX_PROCESSES)
+            family->pids[family->count++] = pid;
+}
+
+static void add_tasks(struct aj_family *family, pid_t pid) {
+    DIR *tasks = open_folder(pid, "task");
+    if (!tasks) return;
+    text contents;
+    for (struct dirent *entry; (entry = readdir(tasks));) {
+        pid_t task = atoi(entry->d_name);
+        if (task <= 0) continue;
+        family->threads++;
+        add_pids(family, read_about(pid, task, "children", contents), 0);
+        if (family->any_runnable) continue;
+        const char *name_end = strrchr(read_about(pid, task, "stat", contents), ')');
+        family->any_runnable = name_end && name_end[1] && name_end[2] == 'R';
+    }
+    closedir(tasks);
+}
+
+static void list_children(const struct aj_supervisor *self, struct aj_family *family) {
+    text contents;
+    family->count = family->threads = 0;
+    family->any_runnable = false;
+    add_pids(family, read_from(self->children_fd, contents), self->warm.pid);
+}
+
+void aj_list_family(const struct aj_supervisor *self, struct aj_family *family) {
+    list_children(self, family);
+    for (int i = 0; i < family->count; i++) add_tasks(family, family->pids[i]);
+}
+
+bool aj_has_children(const struct aj_supervisor *self) {
+    struct aj_family family;
+    list_children(self, &family);
+    return family.count > 0;
+}
+
+bool aj_in_family(const struct aj_supervisor *self, pid_t task) {
+    struct aj_family family;
+    aj_list_family(self, &family);
+    text contents;
+    for (int i = 0; i < family.count; i++)
+        if (*read_about(family.pids[i], task, "comm", contents)) return true;
+    return false;
+}
+
+int64_t aj_cpu_ns(pid_t pid) {
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0) return 0;
+    return used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
+}
+
+int64_t aj_queued_ns(pid_t pid) {
+    text contents;
+    long long queued = 0;
+    sscanf(read_about(pid, pid, "schedstat", contents), "%*s %lld", &queued);
+    return queued;
+}
+
+struct aj_memory aj_memory_of(pid_t pid) {
+    text contents;
+    long long resident = 0, file = 0;
+    sscanf(read_about(pid, pid, "statm", contents), "%*s %lld %lld", &resident, &file);
+    return (struct aj_memory){resident * getpagesize(), file * getpagesize()};
+}
+
+int64_t aj_proportional_bytes(pid_t pid) {
+    text contents;
+    const char *line = strstr(read_about(pid, pid, "smaps_rollup", contents), "\nPss:");
+    return line ? atoll(line + strlen("\nPss:")) * 1024 : 0;
+}
+
+/* Files that are open but no longer in any folder still fill the disk. */
+int64_t aj_unlinked_bytes(pid_t pid, dev_t device) {
+    DIR *descriptors = open_folder(pid, "fd");
+    if (!descriptors) return 0;
+    int64_t bytes = 0;
+    struct stat file;
+    for (struct dirent *entry; (entry = readdir(descriptors));)
+        if (fstatat(dirfd(descriptors), entry->d_name, &file, 0) == 0 && file.st_nlink == 0 &&
+            file.st_dev == device)
+            bytes += file.st_size;
+    closedir(descriptors);
+    return bytes;
+}

@@ -1,0 +1,148 @@
+/* The conversation with the judge, on stdin and stdout. running/supervisor.py is its other end. */
+#include "supervisor.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FLUSH = 1, KEEP_FILES = 2, ONLY_TIDY = 4, REPLAY = 8 };
+enum { STDERR_END_BYTES = 16384 };
+
+/* Followed by the input's path, the words, and for a replay the tapes. */
+struct request {
+    uint64_t seed;
+    uint32_t flags, path_size, words_size, tape_lengths[AJ_CLOCKS];
+};
+
+/* Followed by the output, both ends of stderr, and the tapes. */
+struct reply {
+    int64_t cpu_ns, peak_bytes, largest_request_bytes, output_size;
+    int32_t status;
+    uint32_t stop, drew, warm, stderr_size, tape_lengths[AJ_CLOCKS];
+};
+
+static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+
+static off_t tape_offset(int clock) {
+    return offsetof(struct aj_board, tapes) + clock * AJ_TAPE_LENGTH * sizeof(struct aj_reading);
+}
+
+static bool receive(void *to, size_t size) { return fread(to, 1, size, stdin) == size; }
+
+static bool receive_tapes(const uint32_t lengths[]) {
+    for (int clock = 0; clock < AJ_CLOCKS; clock++) {
+        char chunk[4096];
+        int64_t size = lengths[clock] * sizeof(struct aj_reading);
+        for (int64_t done = 0, part; done < size; done += part) {
+            part = least(size - done, sizeof chunk);
+            if (!receive(chunk, part)) return false;
+            aj_must(pwrite(AJ_BOARD_FD, chunk, part, tape_offset(clock) + done), "clock tape");
+        }
+    }
+    return true;
+}
+
+static void send_part(int fd, off_t offset, int64_t size) {
+    char chunk[8192];
+    for (int64_t part; size > 0; size -= part, offset += part) {
+        part = least(size, sizeof chunk);
+        aj_must(pread(fd, chunk, part, offset), "read a run's output");
+        fwrite(chunk, 1, part, stdout);
+    }
+}
+
+static bool prepare_board(struct aj_supervisor *self, const struct request *request) {
+    struct aj_board *board = self->board;
+    memset(board, 0, offsetof(struct aj_board, tapes));
+    board->magic = AJ_BOARD_MAGIC;
+    board->seed = request->seed;
+    board->speed = self->options.speed;
+    board->reseed = self->options.reseed;
+    board->startup_ns = self->warm.startup_ns;
+    board->replaying = request->flags & REPLAY;
+    board->words_size = request->words_size;
+    memcpy(board->tape_lengths, request->tape_lengths, sizeof request->tape_lengths);
+    return request->words_size <= AJ_WORDS_BYTES && receive(board->words, request->words_size) &&
+           receive_tapes(request->tape_lengths);
+}
+
+static void provide_input(struct aj_supervisor *self, struct aj_run *run, const char *path) {
+    int input_fd = aj_must(open(path, O_RDONLY | O_CLOEXEC), path);
+    aj_open_streams(self, run, input_fd);
+    const char *name = self->options.input_name;
+    if (name) {
+        int copy_fd = aj_must(open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0600), name);
+        run->placed_bytes = aj_size_of(input_fd);
+        aj_copy(copy_fd, input_fd);
+        close(copy_fd);
+    }
+    close(input_fd);
+}
+
+/* A program that filled the problem's output file may have used stdout for anything. */
+static void prefer_output_file(const char *name, struct aj_run *run) {
+    int fd = open(name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) return;
+    if (aj_size_of(fd) > 0) dup3(fd, run->streams[1], O_CLOEXEC);
+    close(fd);
+}
+
+static void send_reply(const struct aj_supervisor *self, const struct aj_run *run) {
+    int64_t stderr_size = aj_size_of(run->streams[2]);
+    int64_t head = least(stderr_size, STDERR_END_BYTES);
+    int64_t tail = least(stderr_size - head, STDERR_END_BYTES);
+    int64_t most = run->stop == AJ_FINISHED ? self->options.output_bytes : STDERR_END_BYTES;
+    struct reply reply = {
+        .cpu_ns = run->cpu_ns,
+        .peak_bytes = run->peak_bytes,
+        .largest_request_bytes = run->largest_request_bytes,
+        .output_size = least(aj_size_of(run->streams[1]), most),
+        .status = run->status,
+        .stop = run->stop,
+        .drew = self->board->drew,
+        .warm = self->warm.pid != 0,
+        .stderr_size = head + tail,
+    };
+    for (int clock = 0; clock < AJ_CLOCKS; clock++)
+        reply.tape_lengths[clock] = least(self->board->tape_lengths[clock], AJ_TAPE_LENGTH);
+    fwrite(&reply, sizeof reply, 1, stdout);
+    send_part(run->streams[1], 0, reply.output_size);
+    send_part(run->streams[2], 0, head);
+    send_part(run->streams[2], stderr_size - tail, tail);
+    for (int clock = 0; clock < AJ_CLOCKS; clock++)
+        send_part(AJ_BOARD_FD, tape_offset(clock),
+                  reply.tape_lengths[clock] * sizeof(struct aj_reading));
+}
+
+static bool carry_out(struct aj_supervisor *self, const struct request *request) {
+    char path[PATH_MAX] = "";
+    if (request->path_size >= sizeof path || !receive(path, request->path_size)) return false;
+    if (!prepare_board(self, request)) return false;
+
+    struct aj_run run = {0};
+    provide_input(self, &run, path);
+    aj_launch(self, &run);
+    if (run.stop == AJ_FINISHED) aj_watch(self, &run, -1);
+    aj_end_run(self, &run);
+    if (run.stop == AJ_ABANDONED) return false;
+
+    if (self->options.output_name) prefer_output_file(self->options.output_name, &run);
+    send_reply(self, &run);
+    aj_close_streams(&run);
+    return true;
+}
+
+void aj_serve(struct aj_supervisor *self) {
+    struct request request;
+    while (receive(&request, sizeof request)) {
+        if (request.flags & ONLY_TIDY)
+            putchar(0);
+        else if (!carry_out(self, &request))
+            return;
+        if (!(request.flags & KEEP_FILES)) aj_empty_folder(self, self->scratch_fd);
+        if (request.flags & FLUSH && fflush(stdout) != 0) return;
+    }
+}

@@ -1,0 +1,131 @@
+/* The run supervisor: a small, long-lived process that runs one program many times.
+ *
+ * Theory of operation. The judge starts it with a program and its limits, and sends requests
+ * down a socket. Whatever can be set up once is: the seccomp filter, which the supervisor wears
+ * itself and passes with a secret that no run inherits; the Landlock rules; the scratch folder.
+ * A run then costs one clone and one exec, or one fork of a warm interpreter. The supervisor is
+ * a subreaper, so every descendant of a run stays in its sight. It samples them at each tick,
+ * approves their forks and signals, and ends them all before it replies. When the socket closes,
+ * for whatever reason, it ends the run and removes the scratch folder. */
+#ifndef AJ_SUPERVISOR_H
+#define AJ_SUPERVISOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "../board.h"
+
+enum {
+    AJ_MAX_PROCESSES = 128, /* started by one run, in all */
+    AJ_MAX_THREADS = 512,   /* alive at once */
+    AJ_MAX_FILES = 1024,    /* in the scratch folder */
+    AJ_EXIT_CANNOT_CONFINE = 4,
+};
+
+/* Why the supervisor ended a run. Stop in running/execution.py mirrors it. */
+enum aj_stop {
+    AJ_FINISHED,
+    AJ_OVER_CPU,
+    AJ_OVER_WALL,
+    AJ_OVER_MEMORY,
+    AJ_OVER_OUTPUT,
+    AJ_OVER_FILES,
+    AJ_OVER_TASKS,
+    AJ_NOT_STARTED, /* the status is then an errno */
+    AJ_ABANDONED,   /* the judge has gone, and nobody is told */
+};
+
+struct aj_options {
+    int64_t cpu_ns, wall_ns, memory_bytes, output_bytes;
+    double speed;
+    bool confine, warm, reseed;
+    const char *scratch, *preload, *input_name, *output_name;
+    char **command;
+};
+
+struct aj_supervisor {
+    struct aj_options options;
+    struct aj_board *board;
+    int scratch_fd, signal_fd, children_fd;
+    int ruleset_fd, listener_fd; /* -1 when runs are not confined */
+    uint64_t secret;
+    struct {
+        pid_t pid; /* 0 when runs start cold */
+        int fd;
+        int64_t startup_ns, resident_bytes, file_bytes;
+    } warm;
+};
+
+struct aj_process {
+    pid_t pid;
+    int64_t cpu_ns;
+};
+
+struct aj_run {
+    int streams[3];
+    pid_t pid;
+    bool reaped;
+    int status;
+    enum aj_stop stop;
+    int64_t cpu_ns, reaped_cpu_ns, peak_bytes, largest_request_bytes;
+    int64_t last_shared_bytes, next_count_ns; /* of the memory of several processes */
+    int64_t placed_bytes;                     /* in the scratch folder before it began */
+    int forks, threads_started, seen_count;
+    struct aj_process seen[2 * AJ_MAX_PROCESSES];
+};
+
+struct aj_family {
+    int count, threads;
+    bool any_runnable;
+    pid_t pids[2 * AJ_MAX_PROCESSES];
+};
+
+struct aj_memory {
+    int64_t resident_bytes, file_bytes;
+};
+
+/* main.c */
+_Noreturn void aj_die(const char *what);
+int aj_must(long result, const char *what);
+
+/* serve.c */
+void aj_serve(struct aj_supervisor *);
+
+/* launch.c */
+void aj_open_streams(const struct aj_supervisor *, struct aj_run *, int input_fd);
+void aj_close_streams(struct aj_run *);
+void aj_launch(struct aj_supervisor *, struct aj_run *);
+void aj_warm_up(struct aj_supervisor *);
+
+/* watch.c */
+void aj_watch(struct aj_supervisor *, struct aj_run *, int until_fd);
+void aj_end_run(struct aj_supervisor *, struct aj_run *);
+
+/* family.c */
+void aj_list_family(const struct aj_supervisor *, struct aj_family *);
+bool aj_has_children(const struct aj_supervisor *);
+bool aj_in_family(const struct aj_supervisor *, pid_t task);
+int64_t aj_cpu_ns(pid_t);
+int64_t aj_queued_ns(pid_t);
+struct aj_memory aj_memory_of(pid_t);
+int64_t aj_proportional_bytes(pid_t);
+int64_t aj_unlinked_bytes(pid_t, dev_t device);
+
+/* scratch.c */
+int64_t aj_folder_bytes(int folder_fd, int *entries_left);
+void aj_empty_folder(const struct aj_supervisor *, int folder_fd);
+void aj_copy(int to_fd, int from_fd);
+int64_t aj_size_of(int fd);
+
+/* landlock.c */
+int aj_landlock_version(void);
+int aj_create_ruleset(void);
+void aj_allow_path(int ruleset_fd, const char *path, char access);
+
+/* seccomp.c */
+int aj_install_filter(uint64_t secret);
+void aj_answer_call(struct aj_supervisor *, struct aj_run *);
+long aj_unfiltered(const struct aj_supervisor *, long call, long first, long second, long third);
+
+#endif
