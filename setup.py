@@ -4,6 +4,7 @@ from setuptools import setup
 
 setup(
     cffi_modules=[
+        "native/kernel/build.py:builder",
         "native/tokens/build.py:builder",
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},

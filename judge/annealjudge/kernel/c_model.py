@@ -1,0 +1,109 @@
+"""A user's model in C. Its `State` is a struct made from Python values."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from annealjudge.kernel._native import ffi, lib
+from annealjudge.kernel.problem import ModelError, Problem
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+WORD = 8  # the size of a long, a double and a pointer, so the struct has no padding
+
+
+class C(Problem):
+    """`source` defines the type `Move`, and `start`, `energy`, `propose` and `commit`.
+
+    It is C text, or the path of a file as a `pathlib.Path`. Each item of `state` (what moves
+    change) and of `data` (what they only read) becomes a member of `State`: a `long` or a
+    `double`, or an array of them. The best state comes back as a dict like `state`.
+    """
+
+    def __init__(
+        self,
+        source: str | os.PathLike[str],
+        state: Mapping[str, Any],
+        data: Mapping[str, Any] | None = None,
+    ) -> None:
+        from annealjudge.kernel.compiler import compiled_steps
+
+        self._state = [_Member(name, value) for name, value in state.items()]
+        self._data = [_Member(name, value) for name, value in (data or {}).items()]
+        if not state or any(name in state for name in data or {}):
+            raise ModelError("state needs at least one item, and no name that data has too")
+        members = [member.inline() for member in self._state]
+        members += [member.read_only() for member in self._data]
+        struct = f"typedef struct {{ {' '.join(members)} }} State;"
+        self._steps = compiled_steps(struct, source, sys._getframe(1).f_code.co_filename)
+        self._blank = self._packed(self._state)
+
+    def _packed(self, state: list[_Member]) -> Any:
+        parts = [member.numbers for member in state]
+        for member in self._data:
+            parts.append(ffi.new("void *[]", [member.numbers]) if member.shape else member.numbers)
+        return b"".join(map(ffi.buffer, parts))
+
+    def _unpacked(self, struct: Any) -> dict[str, Any]:
+        state = {}
+        for member in self._state:
+            values = ffi.unpack(ffi.cast(f"{member.kind} *", struct), len(member.numbers))
+            for size in reversed(member.shape[1:]):
+                values = [values[at : at + size] for at in range(0, len(values), size)]
+            state[member.name] = values if member.shape else values[0]
+            struct += len(member.numbers) * WORD
+        return state
+
+    def _anneal(self, options: Any, start: Any) -> tuple[Any, Any, Any]:
+        best, last = ffi.new("char[]", len(self._blank)), ffi.new("char[]", len(self._blank))
+        options.last = last
+        if start is not None:
+            names = [member.name for member in self._state]
+            if not isinstance(start, dict) or set(start) != set(names):
+                raise ModelError(f"start must be a dict of {', '.join(names)}")
+            given = [_Member(like.name, start[like.name], like) for like in self._state]
+            options.start = start = ffi.from_buffer(self._packed(given))
+        outcome = lib.anneal_own(self._steps, self._blank, options[0], best)
+        return outcome, self._unpacked(best), self._unpacked(last)
+
+
+class _Member:
+    """A number, or nested lists of numbers, as a flat C array and a shape."""
+
+    def __init__(self, name: str, value: Any, like: _Member | None = None) -> None:
+        if not (isinstance(name, str) and name.isascii() and name.isidentifier()):
+            raise ModelError(f"{name!r} cannot be the name of a member of a C struct")
+        self.name = name
+        self.shape: list[int] = []
+        flat = [value.tolist() if hasattr(value, "tolist") else value]
+        try:
+            while flat and hasattr(flat[0], "__len__") and not isinstance(flat[0], str):
+                self.shape.append(len(flat[0]))
+                if any(len(row) != self.shape[-1] for row in flat):
+                    raise ValueError("its rows differ in length")
+                flat = [item for row in flat for item in row]
+            whole = all(hasattr(kind, "__index__") for kind in set(map(type, flat)))
+            self.kind: str = like.kind if like else "long" if whole else "double"
+            self.numbers = ffi.new(f"{self.kind}[]", flat)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise ModelError(f"{name} must be a number or lists of numbers ({error})") from None
+        if like and like.shape != self.shape:
+            raise ModelError(f"start's {name} must have the shape {like.shape}, not {self.shape}")
+        if 0 in self.shape[1:]:
+            raise ModelError(f"{name} has empty rows")
+
+    def inline(self) -> str:
+        return f"{self.kind} {self.name}{_brackets(self.shape)};"
+
+    def read_only(self) -> str:
+        """An array's length is left out, so that one compilation serves data of any length."""
+        name = f"(*{self.name}){_brackets(self.shape[1:])}" if self.shape else self.name
+        return f"const {self.kind} {name};"
+
+
+def _brackets(shape: list[int]) -> str:
+    return "".join(f"[{size}]" for size in shape)

@@ -1,0 +1,88 @@
+"""Compiles a user's C model with one call of `cc`, and keeps the library for next time."""
+
+from __future__ import annotations
+
+import os
+from _thread import get_ident
+from hashlib import blake2b
+from pathlib import Path
+
+from annealjudge.kernel._native import ffi, lib
+from annealjudge.kernel.problem import ModelError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+HEADERS = Path(__file__).parents[1] / "native" / "kernel" / "anneal"
+FLAGS = [
+    *("-O3", "-shared", "-fPIC", "-pipe", "-fvisibility=hidden"),
+    *("-ffp-contract=off", "-fno-math-errno", "-Wfatal-errors", "-Werror=return-type"),
+    *("-Werror=implicit-function-declaration", "-Werror=incompatible-pointer-types"),
+]
+ENDING = """
+#line 1 "<what a model must define>"
+typedef Move anneal_needs_the_type_Move;
+static void (*const anneal_needs[])(void) = {(void *)start, (void *)energy, (void *)propose,
+                                             (void *)commit};
+ANNEAL_OWN_STEPS(anneal_steps, State, Move, start, energy, propose, commit)
+__attribute__((visibility("default"))) const void *anneal_exported_steps = &anneal_steps;
+"""
+
+
+def compiled_steps(struct: str, source: str | os.PathLike[str], caller: str) -> Any:
+    """`caller` is the Python file in which the text of `source` may stand."""
+    file = Path(caller if isinstance(source, str) else source)
+    try:
+        text = source.encode() if isinstance(source, str) else _read(file)
+        flags = FLAGS + ["-mavx2", "-mbmi", "-mbmi2"] * (lib.anneal_isa() > 0)
+        headers = [_read(HEADERS / f"{name}.h") for name in ("types", "chain", "own_steps")]
+        key = repr((os.uname().machine, flags, headers, struct, text, ENDING))
+        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        name = blake2b(key.encode(), digest_size=16).hexdigest()
+        library = home.absolute() / "annealjudge" / "models" / f"{name}.so"
+        if steps := lib.anneal_load_steps(os.fsencode(library)):
+            return steps
+        beginning = f'#include "own_steps.h"\n#line 1 "<state and data>"\n{struct}\n'
+        _compile(beginning.encode() + _origin(text, file) + text + ENDING.encode(), flags, library)
+    except OSError as error:
+        raise ModelError(f"cannot compile the model: {error}") from None
+    if steps := lib.anneal_load_steps(os.fsencode(library)):
+        return steps
+    raise ModelError(f"cannot load the model: {os.fsdecode(ffi.string(lib.dlerror()))}")
+
+
+def _read(path: Path) -> bytes:
+    return path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+
+
+def _origin(text: bytes, file: Path) -> bytes:
+    """A #line directive that makes the compiler's messages point into the user's own file."""
+    before, found, _ = _read(file).partition(text) if text and file.is_file() else (b"",) * 3
+    if not found:
+        return b'#line 1 "<model>"\n'
+    quoted = b"".join(b"\\%03o" % byte for byte in os.fsencode(file))
+    return b'#line %d "%s"\n' % (before.count(b"\n") + 1, quoted)
+
+
+def _compile(program: bytes, flags: list[str], library: Path) -> None:
+    import subprocess
+
+    library.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = library.with_suffix(f".{os.getpid()}.{get_ident()}")
+    command: list[str | Path] = [
+        "cc",
+        *flags,
+        "-iquote",
+        HEADERS,
+        "-x",
+        "c",
+        "-",
+        "-o",
+        unfinished,
+        "-lm",
+    ]
+    compiler = subprocess.run(command, input=program, capture_output=True, check=False)
+    if compiler.returncode:
+        raise ModelError("the model does not compile:\n" + compiler.stderr.decode(errors="replace"))
+    unfinished.replace(library)

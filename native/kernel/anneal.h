@@ -1,0 +1,18 @@
+/* Simulated annealing for C and C++ with GCC or Clang. Link with -lm.
+ *
+ *     int order[1000];
+ *     anneal_result result = anneal_tour(n, points, 0, anneal_for_seconds(0.9), order);
+ *
+ * Each model is one function that takes the problem, the options and room for the best state.
+ * `annealjudge export FILE` inlines the models that FILE uses, so that it can be submitted. */
+#ifndef ANNEAL_H
+#define ANNEAL_H
+
+#include "anneal/arrangement.h"
+#include "anneal/box.h"
+#include "anneal/median.h"
+#include "anneal/own.h"
+#include "anneal/polynomial.h"
+#include "anneal/tour.h"
+
+#endif

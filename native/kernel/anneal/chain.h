@@ -1,0 +1,137 @@
+/* Random numbers and the Metropolis rule. */
+#ifndef ANNEAL_CHAIN_H
+#define ANNEAL_CHAIN_H
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "types.h"
+
+#define ANNEAL_INLINE static inline __attribute__((always_inline))
+
+/* Wang Yi's wyrand: a counter, mixed by one wide multiplication. */
+ANNEAL_INLINE uint64_t anneal_bits(anneal_random *random) {
+    uint64_t counter = random->state += 0x2d358dccaa6c78a5u;
+    __uint128_t wide = (__uint128_t)counter * (counter ^ 0x8bb84b93962eacc9u);
+    return (uint64_t)(wide >> 64) ^ (uint64_t)wide;
+}
+
+/* An integer from 0 to bound - 1. */
+ANNEAL_INLINE int64_t anneal_below(anneal_random *random, int64_t bound) {
+    return (int64_t)((__uint128_t)anneal_bits(random) * (uint64_t)bound >> 64);
+}
+
+/* A real from 0 up to, but without, 1. */
+ANNEAL_INLINE double anneal_uniform(anneal_random *random) {
+    return (double)(int64_t)(anneal_bits(random) >> 11) / 9007199254740992.0;
+}
+
+ANNEAL_INLINE double anneal_min(double a, double b) {
+    return a < b ? a : b;
+}
+
+ANNEAL_INLINE double anneal_max(double a, double b) {
+    return a > b ? a : b;
+}
+
+/* Whether all values are numbers whose products cannot overflow. */
+static inline int anneal_moderate(const double *values, size_t count) {
+    int moderate = 1;
+    for (size_t i = 0; i < count; i++)
+        moderate &= fabs(values[i]) <= 1e100;
+    return moderate;
+}
+
+static inline int anneal_is_permutation(const int *values, int n) {
+    char *seen = (char *)calloc((size_t)n, 1);
+    int valid = seen != NULL;
+    for (int i = 0; valid && i < n; i++)
+        valid = values[i] >= 0 && values[i] < n && !seen[values[i]]++;
+    free(seen);
+    return valid;
+}
+
+/* Sets the chain's best to its energy as computed afresh, and ranks that against the record. */
+static inline anneal_rank anneal_conclude(anneal_chain *chain, double energy) {
+    double tolerance = chain->tolerance + 1e-14 * fabs(energy);
+    chain->best = energy;
+    if (fabs(energy - chain->record) <= tolerance)
+        return ANNEAL_EQUAL;
+    return energy < chain->record ? ANNEAL_BETTER : ANNEAL_WORSE;
+}
+
+/* Stops the chain unless a claimed change is the actual one, rounding aside. */
+static inline void anneal_verify(anneal_chain *chain, double claimed, double before, double after) {
+    double actual = after - before;
+    if (fabs(claimed - actual) <= 1e-6 * fabs(claimed) + 1e-11 * (fabs(before) + fabs(after)) &&
+        isfinite(actual))
+        return;
+    chain->status = isnan(claimed) || isnan(actual) ? ANNEAL_NOT_FINITE : ANNEAL_MISMATCH;
+    chain->claimed = claimed;
+    chain->actual = actual;
+}
+
+/* Copying a large state at every record would cost more than the steps between the records. */
+static inline int64_t anneal_save_gap(size_t bytes) {
+    return bytes <= 4096 ? 0 : (int64_t)(bytes / 64);
+}
+
+/* Describes a move in `move` and returns its change in energy, or INFINITY to pass. It will be
+ * accepted if that is at most `threshold`, so a proposal may give up as soon as it is not. */
+typedef double anneal_proposer(void *self, void *move, anneal_random *random, double temperature,
+                               double threshold);
+
+/* The Metropolis loop. A rise is accepted with probability exp(-rise / T), which is to say when
+ * it is at most -T ln u. The best state is copied, by `save`, only on leaving it uphill.
+ * Given constant functions, the compiler inlines them all. */
+ANNEAL_INLINE int64_t anneal_metropolis(anneal_chain *chain, int64_t steps, void *self, void *move,
+                                        anneal_proposer *propose,
+                                        void (*commit)(void *self, const void *move),
+                                        void (*save)(void *self)) {
+    anneal_random random = chain->random;
+    const double temperature = chain->temperature;
+    uint64_t dice = anneal_bits(&random) | 1;
+    int64_t left = steps;
+    while (left > 0) {
+        left--;
+        dice *= 0xd1342543de82ef95u;
+        double threshold = temperature * chain->noise[dice >> (64 - ANNEAL_NOISE_BITS)];
+        double rise = propose(self, move, &random, temperature, threshold);
+        if (__builtin_expect(rise > threshold, 1))
+            continue;
+        if (!(rise > -INFINITY)) {
+            if (!chain->status)
+                chain->status = ANNEAL_NOT_FINITE;
+            break;
+        }
+        int uphill = rise > 0;
+        if (chain->unsaved & uphill) {
+            int64_t step = chain->steps + steps - left;
+            if (step >= chain->next_save) {
+                save(self);
+                chain->saved = chain->best;
+                chain->next_save = step + chain->save_gap;
+            }
+            chain->above = chain->best - chain->saved;
+            chain->best = chain->saved;
+            chain->unsaved = 0;
+        }
+        commit(self, move);
+        chain->accepted++;
+        chain->uphill += uphill;
+        chain->above += rise;
+        if (chain->above < 0) {
+            chain->best += chain->above;
+            chain->above = 0;
+            chain->unsaved = 1;
+            chain->improvements++;
+            if (chain->best <= chain->target)
+                break;
+        }
+    }
+    chain->random = random;
+    return steps - left;
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* The cities of a tour: their distances, each one's likely neighbours, and a first tour.
+ * Cities are numbered as in `plane.sites`. Memory is linear, apart from a given matrix. */
+#ifndef ANNEAL_CITIES_H
+#define ANNEAL_CITIES_H
+
+#include "plane.h"
+
+enum { ANNEAL_LINKS = 10 };
+
+/* A city's links are shortest first, and end with one of infinite length. */
+typedef struct {
+    double length;
+    int city;
+} anneal_link;
+
+typedef enum { ANNEAL_EXACT, ANNEAL_ROUNDED, ANNEAL_MATRIX } anneal_metric;
+
+typedef struct {
+    int n;
+    anneal_metric metric;
+    const double *matrix;
+    anneal_plane plane;
+    anneal_link *links;
+    double spacing; /* the typical distance to a near neighbour */
+} anneal_cities;
+
+ANNEAL_INLINE double anneal_distance(const anneal_cities *cities, anneal_metric metric, int a,
+                                     int b) {
+    if (metric == ANNEAL_MATRIX)
+        return cities->matrix[(size_t)a * (size_t)cities->n + (size_t)b];
+    const double *p = cities->plane.sites[a].at, *q = cities->plane.sites[b].at;
+    double distance = sqrt((p[0] - q[0]) * (p[0] - q[0]) + (p[1] - q[1]) * (p[1] - q[1]));
+    return metric == ANNEAL_ROUNDED ? (double)(int64_t)(distance + 0.5) : distance;
+}
+
+static inline anneal_link *anneal_links_of(const anneal_cities *cities, int city) {
+    return cities->links + (size_t)city * (ANNEAL_LINKS + 1);
+}
+
+/* Adds a link in order, unless it is there already or the list is full of shorter ones. */
+static inline void anneal_add_link(anneal_cities *cities, int city, int other) {
+    anneal_link *links = anneal_links_of(cities, city);
+    anneal_link link = {anneal_distance(cities, cities->metric, city, other), other};
+    int i = ANNEAL_LINKS - 1;
+    if (link.length >= links[i].length)
+        return;
+    for (int k = 0; k < ANNEAL_LINKS; k++)
+        if (links[k].city == other)
+            return;
+    for (; i > 0 && links[i - 1].length > link.length; i--)
+        links[i] = links[i - 1];
+    links[i] = link;
+}
+
+/* The nearest cities alone would never lead out of a cluster, so each quadrant gets a say. */
+static inline void anneal_link_in_plane(anneal_cities *cities, int city) {
+    anneal_shortlist lists[5];
+    for (int k = 0; k < 5; k++)
+        lists[k] = anneal_shortlist_for(k < 4 ? ANNEAL_PER_QUADRANT : ANNEAL_NEAREST);
+    anneal_plane_gather(&cities->plane, 1, city, lists);
+    for (int k = 4; k >= 0; k--)
+        for (int i = 0; i < lists[k].count; i++)
+            anneal_add_link(cities, city, lists[k].site[i]);
+}
+
+static inline void anneal_link_cities(anneal_cities *cities) {
+    const anneal_link end = {INFINITY, -1};
+    double sum = 0;
+    for (int city = 0; city < cities->n; city++) {
+        anneal_link *links = anneal_links_of(cities, city);
+        for (int k = 0; k <= ANNEAL_LINKS; k++)
+            links[k] = end;
+        if (cities->metric != ANNEAL_MATRIX && cities->n > ANNEAL_LINKS + 1) {
+            anneal_link_in_plane(cities, city);
+        } else {
+            for (int other = 0; other < cities->n; other++)
+                if (other != city)
+                    anneal_add_link(cities, city, other);
+        }
+        int k = cities->n > 2;
+        while (links[k].length == 0 && links[k + 1].city >= 0)
+            k++;
+        sum += links[k].city < 0 ? 0 : links[k].length;
+    }
+    cities->spacing = sum > 0 ? sum / cities->n : 1;
+}
+
+/* Goes from `city` always to the nearest city not yet visited. `visited` is scratch. */
+static inline void anneal_nearest_tour(anneal_cities *cities, int city, int *order, int *visited) {
+    anneal_plane *plane = &cities->plane;
+    int n = cities->n, in_plane = cities->metric != ANNEAL_MATRIX;
+    memset(visited, 0, (size_t)n * sizeof(int));
+    for (size_t k = 0; in_plane && k < anneal_node_count(n); k++)
+        plane->nodes[k].unvisited = plane->nodes[k].end - plane->nodes[k].begin;
+    for (int i = 0; i < n; i++) {
+        anneal_shortlist next = anneal_shortlist_for(1);
+        visited[order[i] = city] = 1;
+        if (in_plane) {
+            for (int k = plane->leaf[city]; k; k /= 2)
+                plane->nodes[k].unvisited--;
+            const anneal_link *links = anneal_links_of(cities, city);
+            for (int k = 0; k < ANNEAL_NEAREST && links[k].city >= 0 && !next.count; k++)
+                if (!visited[links[k].city])
+                    anneal_offer(&next, links[k].city, 0);
+            if (!next.count)
+                anneal_plane_nearest(plane, 1, plane->sites[city].at, visited, &next);
+        } else {
+            for (int other = 0; other < n; other++)
+                if (!visited[other])
+                    anneal_offer(&next, other, anneal_distance(cities, ANNEAL_MATRIX, city, other));
+        }
+        city = next.site[0];
+    }
+}
+
+#endif

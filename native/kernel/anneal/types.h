@@ -1,0 +1,122 @@
+/* What callers, models and the loop say to each other. Python reads these declarations too. */
+#ifndef ANNEAL_TYPES_H
+#define ANNEAL_TYPES_H
+
+#include <stdint.h>
+
+/* The temperature at step t, from a start temperature T0. */
+typedef enum {
+    ANNEAL_AUTOMATIC,   /* geometric, then a descent; restarts as it sees fit */
+    ANNEAL_DESCENT,     /* 0 */
+    ANNEAL_CONSTANT,    /* T0 */
+    ANNEAL_GEOMETRIC,   /* T0 * cooling^t, or fitted to the budget if no factor is given */
+    ANNEAL_LOGARITHMIC, /* T0 / log2(2 + t) */
+    ANNEAL_INVERSE      /* T0 / (1 + t) */
+} anneal_schedule;
+
+/* Why a run stopped. From ANNEAL_INTERRUPTED on, there is no result. */
+typedef enum {
+    ANNEAL_RUNNING,
+    ANNEAL_BUDGET,
+    ANNEAL_SETTLED,
+    ANNEAL_TARGET,
+    ANNEAL_COOLED,
+    ANNEAL_INTERRUPTED,
+    ANNEAL_NOT_FINITE,
+    ANNEAL_MISMATCH,
+    ANNEAL_BAD_INPUT,
+    ANNEAL_NO_MEMORY
+} anneal_status;
+
+enum { ANNEAL_TRACE_POINTS = 100, ANNEAL_NOISE_BITS = 11, ANNEAL_NOISE_SIZE = 2048 };
+
+typedef struct {
+    double progress, temperature, energy, best, acceptance;
+} anneal_sample;
+
+typedef struct {
+    int count;
+    anneal_sample samples[ANNEAL_TRACE_POINTS];
+} anneal_trace;
+
+/* Get these from anneal_for_seconds or anneal_for_steps. A number left at 0 is chosen for you. */
+typedef struct {
+    double seconds; /* CPU time of the calling thread */
+    int64_t steps;
+    uint64_t seed;
+    anneal_schedule schedule;
+    double temperature, end_temperature, cooling;
+    double acceptance; /* start where this share of the uphill trial moves is accepted */
+    double restarts;   /* negative: as the schedule sees fit; INFINITY: until the budget ends */
+    double target;     /* stop at this energy or below */
+    int settle;        /* stop early once the result has settled */
+    int check;         /* compare claimed changes with the full energy */
+    const void *start; /* where every cooling begins, in the form of the best state */
+    void *last;        /* room for the last state */
+    anneal_trace *trace;
+    int (*interrupted)(void); /* asked about 20 times a second */
+} anneal_options;
+
+typedef struct {
+    anneal_status status;
+    double energy, last_energy, cpu_seconds;
+    int64_t steps, accepted, uphill, coolings;
+    double temperature;     /* at the start */
+    double claimed, actual; /* the two changes of an ANNEAL_MISMATCH */
+    const char *diagnosis;
+} anneal_result;
+
+typedef struct {
+    uint64_t state;
+} anneal_random;
+
+/* The walk through a model's states. */
+typedef struct {
+    anneal_random random;
+    anneal_status status;
+    double temperature, target;
+    /* The lowest energy of this cooling, and how far the current state lies above it. Kept
+     * apart, they resolve changes far below the last bit of the energy itself. */
+    double best, above;
+    double record, tolerance; /* the best of earlier coolings, and how near counts as equal */
+    double hot, cold;         /* temperatures from a model that knows its own scale, or 0 */
+    int frozen;               /* the model's steps have shrunk to nothing */
+    int unsaved;              /* the current state is the best, and has not been copied yet */
+    double saved;             /* the energy of the copy */
+    int64_t save_gap, next_save;
+    int64_t steps, accepted, uphill, improvements;
+    double claimed, actual;
+    float noise[ANNEAL_NOISE_SIZE]; /* equally likely values of -ln u */
+} anneal_chain;
+
+/* How a cooling's best compares with the record. */
+typedef enum { ANNEAL_WORSE, ANNEAL_EQUAL, ANNEAL_BETTER } anneal_rank;
+
+/* Takes the state `from`, or a fresh one if that is null, and returns its energy. */
+typedef double anneal_starter(void *self, anneal_chain *chain, const void *from);
+/* Returns the change in energy of one random move, whether made or not. */
+typedef double anneal_trier(void *self, anneal_chain *chain);
+/* Makes up to `steps` steps at the chain's temperature, and returns how many: 0 if it failed. */
+typedef int64_t anneal_sweeper(void *self, anneal_chain *chain, int64_t steps);
+/* Ends a cooling: passes its best energy to anneal_conclude, writes that state to `best` if it
+ * beats the record, and writes the current state to `last` unless that is null. */
+typedef anneal_rank anneal_finisher(void *self, anneal_chain *chain, void *best, void *last);
+
+typedef struct {
+    void *self;
+    anneal_starter *start;
+    anneal_trier *trial;
+    anneal_sweeper *sweep;
+    anneal_finisher *finish;
+    double span;         /* end temperature over start temperature; 0 to have it learned */
+    double quench;       /* the share of an automatic cooling that is left for the descent */
+    int64_t length;      /* steps of the first short cooling; 0 to go straight to a long one */
+    int agreement;       /* how many coolings must reach the record for it to be settled */
+    int converges;       /* its steps adapt, so each descent should go on until frozen */
+    int stays_short;     /* a long cooling would add nothing */
+    int64_t patience;    /* steps without a gain after which a descent is stuck */
+    int64_t least_sweep; /* fewer steps at a time would be wasteful */
+    int64_t most_sweep;  /* more would leave the clock unread for too long */
+} anneal_model;
+
+#endif

@@ -1,0 +1,23 @@
+/* What the Python package needs besides anneal.h. */
+#ifndef ANNEAL_PYTHON_H
+#define ANNEAL_PYTHON_H
+
+#include <dlfcn.h>
+
+#include "anneal.h"
+
+/* A model in Python runs its own loop, for a call from C costs more than a step. */
+static inline void anneal_draw_thresholds(anneal_chain *chain, double *thresholds, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        thresholds[i] =
+            chain->temperature * chain->noise[anneal_below(&chain->random, ANNEAL_NOISE_SIZE)];
+}
+
+/* The steps of a compiled model, or null, and then dlerror says why. It stays loaded. */
+static inline const anneal_own_steps *anneal_load_steps(const char *path) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *address = library ? dlsym(library, "anneal_exported_steps") : NULL;
+    return address ? *(const anneal_own_steps **)address : NULL;
+}
+
+#endif
