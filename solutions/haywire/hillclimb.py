@@ -1,6 +1,6 @@
 """Hill climbing from one random order. It stops in the first order that no swap improves."""
 
-# expect: AC or WA, 0-10%
+# expect: AC or WA, 0-5%
 
 import random
 import sys

@@ -10,7 +10,7 @@ SECONDS = 0.8  # a ceiling on CPU time
 START_TEMPERATURE = 2.5
 COOLING = 0.998
 END_TEMPERATURE = 0.6
-CONFIRMATIONS = 16  # how many coolings must reach the best length
+CONFIRMATIONS = 24  # how many coolings must reach the best length
 
 n, *listed = map(int, sys.stdin.read().split())
 friends = [[f - 1 for f in listed[3 * cow : 3 * cow + 3]] for cow in range(n)]

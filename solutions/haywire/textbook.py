@@ -3,7 +3,7 @@
 A swap changes the length by a few units, so nearly all of it is far too hot or far too cold.
 """
 
-# expect: AC or WA, 20-80%
+# expect: AC or WA, 65-95%
 
 import math
 import random

@@ -3,7 +3,7 @@
 Its last steps are still too long for the steep valley of a large y.
 """
 
-# expect: WA, 0-15%
+# expect: WA, 0-5%
 
 import sys
 from math import exp

@@ -1,9 +1,11 @@
 """The one door through which an output is judged."""
 
+import math
+
 from annealjudge.checking.outcome import Outcome
 from annealjudge.checking.protocols import ask
 from annealjudge.checking.tokens import compare, mapped
-from annealjudge.problems.problem import Test
+from annealjudge.problems.problem import Checker, Test
 from annealjudge.running.tool import RunChecker
 from annealjudge.verdict import Verdict
 
@@ -17,7 +19,26 @@ def check(test: Test, output: bytes, run: RunChecker) -> Outcome:
     if outcome.verdict is Verdict.WA and not outcome.message:
         unexplained = Outcome(Verdict.WA, f"rejected by {checker.path.name}")
         return compared if checker.on_mismatch else unexplained
-    return outcome._replace(exact=compared.exact and outcome.verdict is Verdict.AC)
+    if outcome.verdict is not Verdict.AC:
+        return outcome
+    return _credited(outcome._replace(exact=compared.exact), checker)
+
+
+def _credited(accepted: Outcome, checker: Checker) -> Outcome:
+    """A scored run must have a score. Any other passes only with full credit."""
+    name, score = checker.path.name, accepted.score
+    if checker.scores:
+        score = checker.worth if score is None else score
+        if score is None:
+            return Outcome(Verdict.JE, f"{name} accepted the output but gave no score")
+        return accepted._replace(score=score)
+    full = checker.worth or 1.0
+    if score is None or math.isclose(score, full, rel_tol=1e-6):
+        return accepted._replace(score=None)
+    if score < full:
+        return Outcome(Verdict.WA, f"partial credit: {score:g} of {full:g}")
+    advice = "If that is a score, give --objective minimize or maximize"
+    return Outcome(Verdict.JE, f"{name} gave {score:g} points of {full:g}. {advice}")
 
 
 def _compared(test: Test, output: bytes) -> Outcome:

@@ -3,11 +3,10 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from annealjudge.checking.outcome import Outcome
+from annealjudge.checking.testlib import testlib_of
 from annealjudge.checking.visible import message_text
 from annealjudge.problems.problem import Checker, Protocol, Test
 from annealjudge.running.tool import RunChecker, ToolCall, ToolReply
@@ -15,6 +14,7 @@ from annealjudge.verdict import Verdict
 
 _WRAPPER = Path(__file__).with_name("function_wrapper.py")
 _KATTIS_RIGHT, _KATTIS_WRONG = 42, 43
+_FEEDBACK = "feedback/judgemessage.txt", "feedback/score.txt", "feedback/score_multiplier.txt"
 _TESTLIB_WRONG = 1, 2, 4, 8  # wrong, presentation, extra output, early end of file
 _TESTLIB_POINTS = 7
 _SCORE_LINE = re.compile(rb"^Score *= *(\S+)\s*?$", re.MULTILINE)
@@ -27,8 +27,13 @@ _EXCEPTION = re.compile(
 def ask(checker: Checker, test: Test, output: bytes, run: RunChecker) -> Outcome:
     files: dict[str, Path | bytes] = {"input": test.input, "output": output}
     files["answer"] = test.answer or b""
-    call = ToolCall(checker.path, files=files, headers=_testlib_folders())
-    return _PROTOCOLS[checker.protocol](call, checker, test, run)
+    library = testlib_of(checker.path)
+    call = ToolCall(checker.path, files=files, headers=library.folders)
+    if library.missing:
+        remedy = "Put it beside the checker, or run: pip install 'annealjudge[testlib]'"
+        return Outcome(Verdict.JE, f"{checker.path.name} needs testlib.h. {remedy}")
+    protocol = "kattis" if library.speaks_kattis else checker.protocol
+    return _PROTOCOLS[protocol](call, checker, test, run)
 
 
 def _function(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
@@ -44,36 +49,42 @@ def _function(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> 
 
 def _testlib(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
     reply = run(call._replace(arguments=("input", "output", "answer", *checker.arguments)))
+    if verdict := _partial_credit(checker, reply, reply.stderr):
+        return verdict
     if reply.exit_code == 0:
         return Outcome(Verdict.AC)
     if reply.exit_code in _TESTLIB_WRONG and not _EXCEPTION.search(reply.stderr):
         return Outcome(Verdict.WA, _words(reply))
-    if reply.exit_code == _TESTLIB_POINTS:
-        return _scored(checker, b"".join(reply.stderr.removeprefix(b"points").split()[:1]))
-    if "testlib.h" in reply.failure and not call.headers:
-        return Outcome(
-            Verdict.JE,
-            f"{checker.path.name} needs testlib.h. Put it beside the checker, "
-            "or run: pip install 'annealjudge[testlib]'",
-        )
     return _failure(checker, reply)
+
+
+def _partial_credit(checker: Checker, reply: ToolReply, words: bytes) -> Outcome | None:
+    """What testlib's `quitp` and `_pc` say, if the checker ended with one."""
+    if reply.exit_code == _TESTLIB_POINTS:
+        return _scored(checker, b"".join(words.removeprefix(b"points").split()[:1]))
+    if reply.exit_code is not None and reply.stderr.startswith(b"partially correct"):
+        return Outcome(Verdict.WA, _words(reply))
+    return None
 
 
 def _kattis(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
     files = {**call.files, "feedback/": b""}
     output = files.pop("output")
-    message, score = "feedback/judgemessage.txt", "feedback/score.txt"
     arguments = "input", "answer", "feedback/", *checker.arguments
-    reply = run(
-        call._replace(arguments=arguments, stdin=output, files=files, collect=(message, score))
-    )
+    reply = run(call._replace(arguments=arguments, stdin=output, files=files, collect=_FEEDBACK))
+    message, score, multiplier = map(reply.collected.get, _FEEDBACK)
+    if checker.protocol == "testlib" and (
+        verdict := _partial_credit(checker, reply, message or b"")
+    ):
+        return verdict
     if reply.exit_code == _KATTIS_WRONG:
-        return Outcome(Verdict.WA, message_text(reply.collected.get(message, b"")) or _words(reply))
+        return Outcome(Verdict.WA, message_text(message or b"") or _words(reply))
     if reply.exit_code != _KATTIS_RIGHT:
-        return _failure(checker, reply, "a Kattis validator exits with 42 or 43")
-    if score in reply.collected:
-        return _scored(checker, reply.collected[score])
-    return Outcome(Verdict.AC)
+        hint = "a Kattis validator exits with 42 or 43" if checker.protocol == "kattis" else ""
+        return _failure(checker, reply._replace(stdout=message or reply.stdout), hint)
+    if multiplier is not None:
+        return _scored(checker, multiplier, 1.0 if checker.worth is None else checker.worth)
+    return Outcome(Verdict.AC) if score is None else _scored(checker, score)
 
 
 def _oj(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
@@ -113,9 +124,9 @@ _PROTOCOLS: dict[Protocol, Callable[[ToolCall, Checker, Test, RunChecker], Outco
 }
 
 
-def _scored(checker: Checker, text: bytes) -> Outcome:
+def _scored(checker: Checker, text: bytes, factor: float = 1.0) -> Outcome:
     try:
-        score = float(text)
+        score = float(text) * factor
     except ValueError:
         score = math.nan
     if not math.isfinite(score):
@@ -134,11 +145,3 @@ def _failure(checker: Checker, reply: ToolReply, hint: str = "") -> Outcome:
         what = f"exit status {reply.exit_code}" + (f" ({hint})" if hint else "")
     parts = f"{checker.path.name} failed", what, _words(reply)
     return Outcome(Verdict.JE, ": ".join(filter(None, parts)))
-
-
-@cache
-def _testlib_folders() -> tuple[Path, ...]:
-    """Where the package of the `testlib` extra keeps the header, if it is installed."""
-    package = find_spec("p2d")
-    roots = package.submodule_search_locations or () if package else ()
-    return tuple(header.parent for root in roots for header in Path(root).rglob("testlib.h"))

@@ -1,11 +1,12 @@
 """Tells from a checker's file how it wants to be called."""
 
 import re
+from decimal import Decimal
 from pathlib import Path
 
 from annealjudge.errors import InputError
 from annealjudge.problems.files import entries, is_source
-from annealjudge.problems.problem import Checker, Objective, Protocol
+from annealjudge.problems.problem import Checker, Comparison, Objective, Protocol
 
 _FUNCTION = re.compile(rb"^def (check|score)\(", re.MULTILINE)
 _SCRIPT = re.compile(rb"\bargv\b|\bargparse\b|__main__")
@@ -15,6 +16,20 @@ _SIGNS: dict[Protocol, bytes] = {
     "testlib": rb"testlib\.h|registerTestlibCmd|wrong output format",
     "kattis": rb"judgemessage|validate\.h|(?:exit|return|_AC\b|ACCEPT\w*)[\s(=]*42\b",
     "ahc": rb"Score = ",
+}
+
+
+def _either_error(error: str) -> Comparison:
+    return Comparison(Decimal(error), Decimal(error), tolerant_integers=True)
+
+
+# testlib's own checkers, for a problem that names one and does not hold its source.
+STANDARD_CHECKERS = {
+    **dict.fromkeys(("wcmp", "ncmp", "icmp", "hcmp", "lcmp", "fcmp"), Comparison()),
+    **dict.fromkeys(("yesno", "nyesno"), Comparison(ignore_case=True)),
+    **dict.fromkeys(("acmp", "rcmp"), Comparison(Decimal("1.5e-6"), tolerant_integers=True)),
+    **{f"rcmp{digits}": _either_error(f"1e-{digits}") for digits in (4, 6, 9)},
+    "dcmp": _either_error("1e-6"),
 }
 
 
@@ -41,7 +56,7 @@ def objective_of(checker: Checker | None, stated: Objective | None) -> Objective
                 f"{checker.path} gives scores, but nothing says which way is better. "
                 'Add OBJECTIVE = "minimize" or "maximize" to it.'
             )
-    if stated and not (checker and checker.protocol == "kattis"):
+    if stated and not (checker and checker.protocol in ("testlib", "kattis")):
         raise InputError(f"There is nothing to {stated}: the problem has no scorer.")
     return stated
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from annealjudge.errors import InputError
 from annealjudge.verdict import Verdict
 
+FAILURES = Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE  # of a run
+
 _COMMENT = re.compile(r"^[ \t]*(?:#|//)[ \t]*expect:[ \t]*(.*?)\s*$", re.MULTILINE)
 _VERDICT = "|".join(verdict for verdict in Verdict if verdict is not Verdict.JE)
 _CLAIM = re.compile(rf"((?:{_VERDICT})(?: or (?:{_VERDICT}))*)(?:, *(\d+) *- *(\d+) *%)?")

@@ -1,6 +1,7 @@
 """Finding a problem's files among whatever else its folder holds."""
 
 import os
+import posixpath
 import re
 import tempfile
 from collections.abc import Iterator
@@ -45,30 +46,28 @@ def _raise(error: OSError) -> None:
 
 
 def find(folder: Path, *names: str) -> Path | None:
-    """The first of these relative names that exists, in whatever case."""
-    for name in names:
-        path: Path | None = folder
-        for part in name.replace("\\", "/").split("/"):
-            path = path and _child(path, part)
-        if path:
+    """The first of these files or folders that `folder` holds, in whatever case."""
+    present = {path.name.lower(): path for path in folder.iterdir()} if folder.is_dir() else {}
+    return next((present[name] for name in names if name in present), None)
+
+
+class FileFinder:
+    """Finds the files that a problem's settings name, in whatever case, and only in its folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        names = list(walk(folder))
+        self._names = {name.lower(): name for name in names} | {name: name for name in names}
+
+    def get(self, name: str) -> Path | None:
+        name = posixpath.normpath(name.replace("\\", "/"))
+        found = self._names.get(name) or self._names.get(name.lower())
+        return self.folder / found if found else None
+
+    def named(self, name: str, where: str) -> Path:
+        if path := self.get(name):
             return path
-    return None
-
-
-def _child(folder: Path, name: str) -> Path | None:
-    if name == ".." or not name or not folder.is_dir():
-        return None
-    if (folder / name).exists():
-        return folder / name
-    return next((path for path in folder.iterdir() if path.name.lower() == name.lower()), None)
-
-
-def named_file(folder: Path, name: str, where: str) -> Path:
-    """A file that a problem's settings name. They cannot reach outside its folder."""
-    path = find(folder, name)
-    if not path or not path.is_file():
-        raise InputError(f"{where} names {name!r}, which is not a file in the problem's folder.")
-    return path
+        raise InputError(f"{where}: {name!r} is not a file in the problem's folder.")
 
 
 def is_source(path: Path) -> bool:

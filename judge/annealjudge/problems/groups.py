@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterable
 from typing import Literal, NamedTuple
 
 Combination = Literal["sum", "min", "max", "avg"]
+Acceptance = Literal["always", "all", "any"]
 
 _COMBINE: dict[Combination, Callable[[list[float]], float]] = {
     "sum": sum,
@@ -14,13 +15,15 @@ _COMBINE: dict[Combination, Callable[[list[float]], float]] = {
 
 
 class Group(NamedTuple):
-    """Gives nothing unless all of `needs` pass; then its parts' points combined, or its own."""
+    """If accepted, it gives its parts' points combined, or with no parts its own."""
 
     name: str
     points: float = 0.0
-    needs: tuple[str, ...] = ()  # names of tests
+    needs: tuple[str, ...] = ()  # tests that must pass for it to be accepted
     parts: tuple["Group", ...] = ()
     combination: Combination = "sum"
+    accepted: Acceptance = "always"  # otherwise all, or any, of its parts must be accepted too
+    stops: bool = False  # the parts after one that is not accepted are left out
 
 
 def single_test(name: str, points: float) -> Group:
@@ -29,16 +32,23 @@ def single_test(name: str, points: float) -> Group:
 
 def points(groups: Iterable[Group], passed: Container[str]) -> float:
     """What a submission earns if it passes just the tests named in `passed`."""
-    return sum(_earned(group, passed.__contains__) for group in groups)
+    return sum(_earned(group, passed.__contains__) or 0.0 for group in groups)
 
 
 def full_points(groups: Iterable[Group]) -> float:
-    return sum(_earned(group, lambda _: True) for group in groups)
+    return sum(_earned(group, lambda _: True) or 0.0 for group in groups)
 
 
-def _earned(group: Group, passes: Callable[[str], bool]) -> float:
+def _earned(group: Group, passes: Callable[[str], bool]) -> float | None:
+    """None if the group is not accepted."""
     if not all(map(passes, group.needs)):
-        return 0.0
+        return None
     if not group.parts:
         return group.points
-    return _COMBINE[group.combination]([_earned(part, passes) for part in group.parts])
+    results = [_earned(part, passes) for part in group.parts]
+    if group.stops and None in results:
+        del results[results.index(None) + 1 :]
+    rejected = results.count(None)
+    if {"always": False, "all": rejected > 0, "any": rejected == len(results)}[group.accepted]:
+        return None
+    return _COMBINE[group.combination]([result or 0.0 for result in results])

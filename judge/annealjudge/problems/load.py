@@ -8,8 +8,8 @@ from annealjudge.errors import InputError
 from annealjudge.folders import PACKAGE
 from annealjudge.problems import values
 from annealjudge.problems.checkers import checker_of, objective_of
-from annealjudge.problems.files import entries, find
-from annealjudge.problems.layouts import native, plain
+from annealjudge.problems.files import entries
+from annealjudge.problems.layouts.choose import read_layout
 from annealjudge.problems.pairing import Pair, files_of_test, find_pairs
 from annealjudge.problems.problem import (
     Checker,
@@ -83,10 +83,10 @@ def _load(spec: str, overrides: Overrides) -> Problem:
         raise InputError(f"Unknown problem {spec!r}. Give a folder, a zip or one of {known}.")
     path = path.resolve()
     checker = checker_of(overrides.checker, overrides.protocol) if overrides.checker else None
-    problem = _read(_folder_of(path), checker, overrides.objective)
+    name = path.name if path.is_dir() else path.stem
+    problem = read_layout(_folder_of(path), name, checker, overrides.objective)
     problem = _overridden(problem, overrides, checker)
 
-    name = path.name if path.is_dir() else path.stem
     bundled = solutions_in(_SOLUTIONS / name) if path.parent == _TESTDATA else []
     own = problem.solutions or solutions_in(problem.folder / "solutions")
     return problem._replace(
@@ -103,16 +103,10 @@ def _folder_of(path: Path) -> Path:
 
         path = unpack(path)
     while len(inside := entries(path)) == 1 and inside[0].is_dir():
-        if inside[0].name.lower() == "in" or inside[0].is_symlink():
+        if inside[0].name.lower() in ("in", "data") or inside[0].is_symlink():
             break
         path = inside[0]
     return path
-
-
-def _read(folder: Path, checker: Checker | None, objective: Objective | None) -> Problem:
-    if marker := find(folder, "problem.toml"):
-        return native.read(marker)
-    return plain.read(folder, checker, objective)
 
 
 def _overridden(problem: Problem, overrides: Overrides, checker: Checker | None) -> Problem:
@@ -122,6 +116,7 @@ def _overridden(problem: Problem, overrides: Overrides, checker: Checker | None)
     rules = _under(problem.rules, overrides, checker)
     kept = problem.objective if not checker or checker == problem.rules.checker else None
     objective = objective_of(rules.checker, overrides.objective or kept)
+    problem = problem._replace(groups=() if objective else problem.groups)
     if overrides.tests:
         pairs = _given_tests(overrides.tests, rules.needs_answers(objective), problem.reads_tsplib)
         problem = problem._replace(tests=tuple(rules.test(*pair) for pair in pairs), groups=())
@@ -134,6 +129,9 @@ def _overridden(problem: Problem, overrides: Overrides, checker: Checker | None)
         problem = problem._replace(tests=tuple(tests))
     if problem.reads_tsplib:
         problem = problem._replace(tests=tuple(map(_from_tsplib, problem.tests)))
+    if objective:
+        rules = _scoring(rules)
+        problem = problem._replace(tests=tuple(map(_scoring, problem.tests)))
     origin = _origin(problem.limits_origin, overrides)
     return problem._replace(rules=rules, objective=objective, limits_origin=origin)
 
@@ -152,6 +150,10 @@ def _under(judged: _Judged, overrides: Overrides, checker: Checker | None) -> _J
         checker = None if replaced else judged.checker._replace(protocol=protocol)
     comparison = overrides.comparison(judged.comparison)
     return judged._replace(limits=limits, comparison=comparison, checker=checker)
+
+
+def _scoring(judged: _Judged) -> _Judged:
+    return judged._replace(checker=judged.checker and judged.checker._replace(scores=True))
 
 
 def _origin(stated: str, overrides: Overrides) -> str:

@@ -34,6 +34,8 @@ class Checker(NamedTuple):
     protocol: Protocol
     arguments: tuple[str, ...] = ()
     on_mismatch: bool = False  # the comparison goes first, and this only hears what it rejects
+    scores: bool = False  # a number that it gives is a score, and otherwise partial credit
+    worth: float | None = None  # the number that means full credit, where the problem states one
 
 
 class Test(NamedTuple):
@@ -61,7 +63,8 @@ class Rules(NamedTuple):
         return Test(name, input, answer, self.limits, self.comparison, self.checker, self.files)
 
     def needs_answers(self, objective: Objective | None) -> bool:
-        return objective is None or (self.checker is not None and self.checker.protocol == "kattis")
+        reads_them = self.checker is not None and self.checker.protocol in ("testlib", "kattis")
+        return objective is None or reads_them
 
 
 class Solution(NamedTuple):

@@ -70,6 +70,10 @@ class Settings:
         known = ", ".join(str(choice).lower() for choice in choices)
         raise InputError(f"{self.place(key)}: {self.text(key)!r} is not one of {known}.")
 
+    def is_set(self, key: str) -> bool:
+        """Whether it has a value other than an empty one, false or 0."""
+        return bool(self._values.get(key))
+
     def is_table(self, key: str) -> bool:
         return isinstance(self._values.get(key), dict)
 

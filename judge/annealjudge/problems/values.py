@@ -8,11 +8,25 @@ from annealjudge.errors import InputError
 
 
 def time_limit(value: object, where: str) -> float:
-    return float(_between(value, "0.001", "600", where, "a time limit in seconds"))
+    return float(_between(value, "0.01", "600", where, "a time limit in seconds"))
+
+
+def milliseconds(value: object, where: str) -> float:
+    """In seconds."""
+    return float(_between(value, "10", "600000", where, "a time limit in milliseconds") / 1000)
 
 
 def megabytes(value: object, where: str) -> int:
-    return int(_between(value, "1", "65536", where, "a limit in megabytes"))
+    return round(_between(value, "1", "65536", where, "a limit in megabytes"))
+
+
+def kilobytes(value: object, where: str) -> int:
+    """In megabytes."""
+    return megabytes(number(value, where) / 1024, where)
+
+
+def points(value: object, where: str) -> float:
+    return float(number(value, where))
 
 
 def absolute_tolerance(value: object, where: str) -> Decimal:
@@ -39,6 +53,10 @@ def number(value: object, where: str) -> Decimal:
     if not result.is_finite() or abs(result.adjusted()) > 300:
         raise InputError(f"{where}: {str(value)!r} is not a usable number.")
     return result
+
+
+def unsupported(where: str, what: str) -> InputError:
+    return InputError(f"{where}: {what} is not supported.")
 
 
 def _tolerance(value: object, highest: str, where: str, what: str) -> Decimal:

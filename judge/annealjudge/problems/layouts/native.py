@@ -6,7 +6,7 @@ from typing import get_args
 from annealjudge.errors import InputError
 from annealjudge.problems import values
 from annealjudge.problems.checkers import checker_of, find_program, objective_of
-from annealjudge.problems.files import named_file
+from annealjudge.problems.files import FileFinder
 from annealjudge.problems.pairing import find_pairs
 from annealjudge.problems.problem import (
     Checker,
@@ -52,10 +52,11 @@ def read(marker: Path) -> Problem:
     best = settings.table("best")
     if unknown := set(best) - {pair.name for pair in pairs}:
         raise InputError(f"{best.where}: there is no test named {min(unknown)!r}.")
+    tests = (rules.test(*p)._replace(best=best.get(p.name, values.points, None)) for p in pairs)
     return Problem(
         folder.name,
         folder,
-        tuple(rules.test(*pair)._replace(best=best.get(pair.name, _score, None)) for pair in pairs),
+        tuple(tests),
         marker.name if "time_limit" in settings else "the defaults",
         objective=objective,
         generator=find_program(folder, "generator"),
@@ -66,13 +67,9 @@ def read(marker: Path) -> Problem:
     )
 
 
-def _score(text: str, where: str) -> float:
-    return float(values.number(text, where))
-
-
 def _checker(folder: Path, settings: Settings) -> Checker | None:
-    if "checker" in settings:
-        path: Path | None = named_file(folder, settings.text("checker"), settings.place("checker"))
+    if name := settings.text("checker"):
+        path: Path | None = FileFinder(folder).named(name, settings.place("checker"))
     else:
         path = find_program(folder, "checker", "scorer")
     protocol = settings.choice("protocol", get_args(Protocol), None)

@@ -1,8 +1,10 @@
 """Tests with no settings, as oj, USACO, Luogu and AtCoder's heuristic contests hand them out."""
 
+import re
 from pathlib import Path
 
 from annealjudge.errors import InputError
+from annealjudge.problems import values
 from annealjudge.problems.checkers import checker_of, find_program, objective_of
 from annealjudge.problems.files import find
 from annealjudge.problems.pairing import find_pairs
@@ -11,15 +13,23 @@ from annealjudge.problems.problem import Checker, Limits, Objective, Problem, Ru
 _HEURISTIC_LIMITS = Limits(2.0, 1024)  # AtCoder's usual
 
 
-def read(folder: Path, checker: Checker | None, objective: Objective | None) -> Problem:
+def read(folder: Path, name: str, checker: Checker | None, objective: Objective | None) -> Problem:
     """The user's checker and objective come in, since they decide whether answers are needed."""
-    if find_program(folder, "interactor") or find(folder, "src/bin/tester.rs", "tester.exe"):
-        raise InputError(f"{folder} is an interactive problem, which is not supported.")
+    testers = folder / "src/bin/tester.rs", folder / "tester.exe"
+    if find_program(folder, "interactor", "interactive_lib") or any(map(Path.exists, testers)):
+        raise values.unsupported(str(folder), "an interactive problem")
+    if find(folder, "problem.conf", "config.ini", "init.yml", "info.toml", "data.yml"):
+        raise InputError(
+            f"{folder} has the settings of a judge whose layout is not supported. "
+            "Add a problem.toml with its limits and checker, which goes before them."
+        )
     checker = checker or _own_checker(folder)
     objective = objective_of(checker, objective)
     heuristic = checker is not None and checker.protocol == "ahc"
     rules = Rules(_HEURISTIC_LIMITS if heuristic else Limits(), checker=checker)
     pairs = find_pairs(folder, need_answers=rules.needs_answers(objective))
+    if not checker and all(pair.name.isdigit() for pair in pairs):
+        rules = rules._replace(files=_usaco_files(name))
     return Problem(
         folder.name,
         folder,
@@ -32,10 +42,16 @@ def read(folder: Path, checker: Checker | None, objective: Objective | None) -> 
     )
 
 
+def _usaco_files(name: str) -> tuple[str, str] | None:
+    """USACO's programs open files that are named after the problem, as its zip is."""
+    match = re.fullmatch(r"([a-z0-9]+)(?:_(?:bronze|silver|gold|platinum)_\w+)?", name)
+    return (f"{match[1]}.in", f"{match[1]}.out") if match else None
+
+
 def _own_checker(folder: Path) -> Checker | None:
-    if scorer := find_program(folder, "vis") or find(folder, "target/release/vis"):
+    if scorer := find_program(folder, "vis") or find(folder / "target/release", "vis"):
         return checker_of(scorer, "ahc")
-    if find(folder, "src/bin/vis.rs"):
+    if find(folder / "src/bin", "vis.rs"):
         raise InputError(
             f"The scorer in {folder} is a Cargo project, which the judge does not build. "
             "Run `cargo build --release --bin vis` in the unpacked folder, and give that folder."

@@ -1,0 +1,66 @@
+"""A Kattis package's example submissions, each expected to do what its folder says."""
+
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from annealjudge.problems.expectation import FAILURES, Expectation
+from annealjudge.problems.files import entries, find, is_source
+from annealjudge.problems.problem import Solution
+from annealjudge.problems.settings import Settings
+from annealjudge.problems.solutions import solution_of
+from annealjudge.verdict import Verdict
+
+_ANY = "AC WA TLE RTE"
+# The verdicts that each folder permits, and those of which it requires one.
+_FOLDERS = {
+    "accepted": ("AC", _ANY),
+    "rejected": (_ANY, "WA TLE RTE"),
+    "wrong_answer": ("AC WA", "WA"),
+    "time_limit_exceeded": ("AC TLE", "TLE"),
+    "run_time_error": ("AC RTE", "RTE"),
+    "brute_force": ("AC TLE RTE", "TLE RTE"),
+}
+_LEGACY_FOLDERS = _FOLDERS | {
+    "time_limit_exceeded": ("AC WA TLE", "TLE"),
+    "run_time_error": (_ANY, "RTE"),
+}
+_KATTIS_NAMES = {Verdict.RE: "RTE", Verdict.MLE: "RTE", Verdict.OLE: "WA"}
+
+
+def submissions(folder: Path, legacy: bool) -> tuple[Solution, ...]:
+    """Those of several source files, or in a language that the judge lacks, are left out."""
+    stated = Settings.from_yaml(find(folder, "submissions.yaml"))
+    solutions = []
+    for kind in entries(folder):
+        defaults = (_LEGACY_FOLDERS if legacy else _FOLDERS).get(kind.name, (_ANY, _ANY))
+        for entry in entries(kind):
+            sources = [path for path in entries(entry) or [entry] if is_source(path)]
+            if len(sources) == 1:
+                expectation = _expectation(kind.name, entry.name, defaults, stated)
+                solutions.append(solution_of(sources[0], expectation)._replace(name=entry.stem))
+    return tuple(solutions)
+
+
+def _expectation(kind: str, name: str, defaults: tuple[str, str], stated: Settings) -> Expectation:
+    own = stated.table(kind)
+    permitted = set(own.words("permitted") or defaults[0].split())
+    may_pass = "AC" in (own.words("required") or defaults[1].split())
+    for pattern in stated:
+        if any(
+            fnmatchcase(path, p) for p in _expanded(pattern) for path in (kind, f"{kind}/{name}")
+        ):
+            table = stated.table(pattern)
+            permitted &= set(table.words("permitted") or _ANY.split())
+            may_pass &= "AC" in (table.words("required") or ["AC"])
+    failures = tuple(v for v in FAILURES if _KATTIS_NAMES.get(v, v) in permitted)
+    return Expectation((Verdict.AC, *failures) if may_pass or not failures else failures)
+
+
+def _expanded(pattern: str) -> list[str]:
+    """`a.{py,cpp}` is `a.py` and `a.cpp`."""
+    braces = re.search(r"\{([^{}]*)\}", pattern)
+    if not braces:
+        return [pattern]
+    before, after = pattern[: braces.start()], pattern[braces.end() :]
+    return [full for choice in braces[1].split(",") for full in _expanded(before + choice + after)]
