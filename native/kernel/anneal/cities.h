@@ -33,6 +33,15 @@ ANNEAL_INLINE double anneal_distance(const anneal_cities *cities, anneal_metric 
     return metric == ANNEAL_ROUNDED ? (double)(int64_t)(distance + 0.5) : distance;
 }
 
+/* Whether two cities may be less than `bound` apart: a test that needs no square root. */
+ANNEAL_INLINE int anneal_may_be_within(const anneal_cities *cities, anneal_metric metric, int a,
+                                       int b, double bound) {
+    const double *p = cities->plane.sites[a].at, *q = cities->plane.sites[b].at;
+    bound += metric == ANNEAL_ROUNDED ? 0.5 : 0;
+    return metric == ANNEAL_MATRIX ||
+           (p[0] - q[0]) * (p[0] - q[0]) + (p[1] - q[1]) * (p[1] - q[1]) < bound * bound;
+}
+
 static inline anneal_link *anneal_links_of(const anneal_cities *cities, int city) {
     return cities->links + (size_t)city * (ANNEAL_LINKS + 1);
 }

@@ -33,7 +33,8 @@ typedef struct anneal_median_state {
     int count; /* padded with weightless points to fill the lanes */
     int thin, floats_suffice;
     anneal_median_points floats, doubles, *points;
-    double origin[2], cosine, sine, centre[2], spread[2], total_weight;
+    double origin[2], cosine, sine, centre[2], total_weight;
+    double spread[2], tilt; /* the points' extent along and across their line, and its slope */
     anneal_median_view now, next;
     double best[2], kept[2];
     anneal_stride stride;
@@ -172,15 +173,19 @@ static inline double anneal_median_start(void *self, anneal_chain *chain, const 
     anneal_median_state *median = (anneal_median_state *)self;
     double at[2] = {median->centre[0], median->centre[1]};
     double lengths[2] = {0.1 * median->spread[0], 0.1 * median->spread[1]};
-    if (from)
+    if (from) {
         anneal_median_turn(median, (const double *)from, at);
+        for (int axis = 0; axis < 2; axis++)
+            lengths[axis] = anneal_max(lengths[axis], 0.1 * fabs(at[axis] - median->centre[axis]));
+    }
     /* The first cooling bets on an easy input. Those that check it take no such chance. */
     int hasty = median->floats_suffice && !from && chain->record == INFINITY;
     anneal_median_go(median, hasty ? &median->floats : &median->doubles, at);
     anneal_stride_reset(&median->stride, lengths, hasty ? 0.1 : 1);
-    /* About what a first step across the long axis costs. */
-    double slope = lengths[1] / anneal_max(median->spread[0], 1e-150);
-    chain->hot = anneal_max(0.01 * median->total_weight * lengths[1] * slope, 1e-150);
+    median->stride.matrix[2] = median->tilt * lengths[0];
+    /* A little of what a first step costs: across the valley, or along a line that has no width. */
+    double length = lengths[lengths[1] > 1e-13 * lengths[0]];
+    chain->hot = anneal_max(1e-3 * median->total_weight * length * (length / lengths[0]), 1e-150);
     return anneal_median_energy(median, median->now.energy);
 }
 
@@ -234,7 +239,7 @@ static inline void anneal_median_place(anneal_median_state *median, int n, const
         xy += w * dx * dy;
         yy += w * dy * dy;
     }
-    double angle = atan2(2 * xy, xx - yy) / 2, narrow = 0;
+    double angle = atan2(2 * xy, xx - yy) / 2, narrow = 0, skew = 0;
     median->cosine = ldexp(rint(ldexp(cos(angle), 30)), -30);
     median->sine = ldexp(rint(ldexp(sin(angle), 30)), -30);
     median->total_weight = total;
@@ -249,11 +254,14 @@ static inline void anneal_median_place(anneal_median_state *median, int n, const
         ((float *)median->floats.across)[i] = (float)v;
         ((float *)median->floats.weight)[i] = (float)weight[i];
         narrow += weight[i] * v * v;
+        skew += weight[i] * u * v;
         farthest = anneal_max(farthest, fabs(u) + fabs(v));
     }
     memcpy(median->floats.shift, median->centre, sizeof median->centre);
-    median->spread[0] = sqrt(anneal_max(xx + yy - narrow, 0) / total);
-    median->spread[1] = anneal_max(sqrt(narrow / total), 1e-8 * median->spread[0]);
+    double wide = anneal_max(xx + yy - narrow, 1e-300);
+    median->tilt = skew / wide;
+    median->spread[0] = sqrt(wide / total);
+    median->spread[1] = sqrt(anneal_max(narrow - skew * median->tilt, 0) / total);
     median->thin = median->spread[1] < median->spread[0] / 8;
     median->floats_suffice = !median->thin && median->spread[0] > 1e-6 && farthest < 1e10 &&
                              total > 1e-6 && total < 1e15;

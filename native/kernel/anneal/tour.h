@@ -2,165 +2,113 @@
  *
  * A step takes one edge out of the tour and scans the 2-opt and 3-opt moves that begin so, as Lin
  * and Kernighan do: t2 is joined to a near city t3, an edge t3-t4 comes out, and so on until the
- * tour closes at t1. The drawn threshold is an allowance on top of the gain so far, and the scan
- * stops wherever that is spent. The first move within the threshold is the one proposed. */
+ * tour closes at t1. The scan stops wherever the gain so most is spent, so it is mostly the closing
+ * edge that may lose. The first move that loses less than the drawn threshold is proposed. */
 #ifndef ANNEAL_TOUR_H
 #define ANNEAL_TOUR_H
 
-#include "cities.h"
 #include "loop.h"
+#include "route.h"
 
-enum { ANNEAL_TOUR_MOST = 1000000, ANNEAL_LONG_REVERSAL = 1000 };
-
-typedef struct {
-    anneal_cities cities;
-    int *order, *position, *best;
-    int cursor;
-} anneal_tour_state;
-
-typedef enum { ANNEAL_TWO_OPT, ANNEAL_TWO_TWO_OPTS, ANNEAL_EXCHANGE, ANNEAL_BOTH_REVERSED } anneal_way;
-
-typedef struct {
-    anneal_way way;
-    int t1, t2, t3, t4, t5, t6;
-} anneal_tour_move;
-
-/* The city after this one, going forwards (+1) or backwards (-1). */
-ANNEAL_INLINE int anneal_beside(const anneal_tour_state *tour, int city, int direction) {
-    return tour->order[tour->position[city] + direction];
-}
-
-/* How many edges lie between two cities, going in that direction. */
-ANNEAL_INLINE int anneal_hops(const anneal_tour_state *tour, int from, int to, int direction) {
-    int hops = (tour->position[to] - tour->position[from]) * direction;
-    return hops + (hops < 0 ? tour->cities.n : 0);
-}
-
-/* `order` has a copy of its last city before it and of its first city after it. */
-static inline void anneal_tour_wrap(anneal_tour_state *tour) {
-    tour->order[-1] = tour->order[tour->cities.n - 1];
-    tour->order[tour->cities.n] = tour->order[0];
-}
-
-/* Replaces the edges a-b and c-d by a-c and b-d, reversing the shorter side. */
-static inline void anneal_two_opt(anneal_tour_state *tour, int a, int b, int c, int d) {
-    int *order = tour->order, *position = tour->position, n = tour->cities.n;
-    int forwards = anneal_beside(tour, a, 1) == b;
-    int i = position[forwards ? b : a], j = position[forwards ? c : d];
-    int count = j - i + 1 + (j < i ? n : 0);
-    if (2 * count > n) {
-        int before = i ? i - 1 : n - 1;
-        i = j + 1 < n ? j + 1 : 0;
-        j = before;
-        count = n - count;
-    }
-    for (int swaps = count / 2; swaps > 0;) {
-        int straight = swaps < n - i ? swaps : n - i;
-        straight = straight < j + 1 ? straight : j + 1;
-        for (swaps -= straight; straight > 0; straight--, i++, j--) {
-            int left = order[i], right = order[j];
-            position[order[i] = right] = i;
-            position[order[j] = left] = j;
-        }
-        i = i == n ? 0 : i;
-        j = j < 0 ? n - 1 : j;
-    }
-    anneal_tour_wrap(tour);
-}
-
-static inline void anneal_tour_commit(void *self, const void *proposed) {
-    anneal_tour_state *tour = (anneal_tour_state *)self;
-    anneal_tour_move m = *(const anneal_tour_move *)proposed;
-    if (m.way == ANNEAL_EXCHANGE) { /* t1 t2..t5 t6..t3 t4 becomes t1 t6..t3 t2..t5 t4 */
-        anneal_two_opt(tour, m.t1, m.t2, m.t3, m.t4);
-        anneal_two_opt(tour, m.t1, m.t3, m.t6, m.t5);
-        anneal_two_opt(tour, m.t3, m.t5, m.t2, m.t4);
-    } else if (m.way == ANNEAL_BOTH_REVERSED) { /* t1 t2..t6 t5..t3 t4 becomes t1 t6..t2 t3..t5 t4 */
-        anneal_two_opt(tour, m.t1, m.t2, m.t6, m.t5);
-        anneal_two_opt(tour, m.t2, m.t5, m.t3, m.t4);
-    } else {
-        anneal_two_opt(tour, m.t1, m.t2, m.t4, m.t3);
-        if (m.way == ANNEAL_TWO_TWO_OPTS)
-            anneal_two_opt(tour, m.t1, m.t4, m.t6, m.t5);
-    }
-}
+enum { ANNEAL_TOUR_MOST = 1000000, ANNEAL_LONG_REVERSAL = 1000, ANNEAL_WINDOW = 1024 };
 
 static inline void anneal_tour_save(void *self) {
     anneal_tour_state *tour = (anneal_tour_state *)self;
     memcpy(tour->best, tour->order, (size_t)tour->cities.n * sizeof(int));
 }
 
-/* In a large tour, a move that shifts many cities is worth its time only now and then. */
+/* In a large tour, an uphill move that shifts many cities is worth its time only now and then. */
 ANNEAL_INLINE int anneal_tour_affords(const anneal_tour_state *tour, const anneal_tour_move *move,
-                                      double rise, anneal_random *random) {
-    int n = tour->cities.n, far = 0;
+                                      anneal_random *random) {
+    int n = tour->cities.n, most = 0;
     if (n <= 2 * ANNEAL_LONG_REVERSAL)
         return 1;
     for (int k = 0; k < 2; k++) {
         int hops = anneal_hops(tour, move->t1, k ? move->t5 : move->t3, 1);
         hops = hops < n - hops ? hops : n - hops;
-        far = hops > far ? hops : far;
+        most = hops > most ? hops : most;
     }
-    return rise < 0 || anneal_below(random, far) < ANNEAL_LONG_REVERSAL;
+    return anneal_below(random, most) < ANNEAL_LONG_REVERSAL;
+}
+
+/* Whether joining t6 to t1 makes a move worth proposing. If so, `rise` becomes its change. */
+ANNEAL_INLINE int anneal_tour_closes(const anneal_tour_state *tour, anneal_metric metric,
+                                     const anneal_tour_move *move, double gain, double *rise,
+                                     anneal_random *random) {
+    if (!anneal_may_be_within(&tour->cities, metric, move->t6, move->t1, gain + *rise))
+        return 0;
+    double change = anneal_distance(&tour->cities, metric, move->t6, move->t1) - gain;
+    if (change >= *rise || (change >= 0 && !anneal_tour_affords(tour, move, random)))
+        return 0;
+    *rise = change;
+    return 1;
+}
+
+/* Goes on from t1, t2 and t3 in `m`. On entry `rise` is the threshold. */
+ANNEAL_INLINE int anneal_tour_deepen(const anneal_tour_state *tour, anneal_metric metric,
+                                     anneal_tour_move *m, int ahead, double first_gain,
+                                     double *rise, anneal_random *random) {
+    int to_t3 = anneal_hops(tour, m->t2, m->t3, ahead);
+    m->way = ANNEAL_TWO_OPT;
+    m->t5 = m->t3;
+    m->t6 = m->t4 = anneal_beside(tour, m->t3, -ahead);
+    double gain = first_gain + anneal_edge(tour, m->t3, m->t4);
+    if (anneal_tour_closes(tour, metric, m, gain, rise, random))
+        return 1;
+
+    m->way = ANNEAL_TWO_TWO_OPTS;
+    for (anneal_link *link = anneal_links_of(&tour->cities, m->t4); link->length < gain; link++) {
+        m->t5 = link->city;
+        int reversed = anneal_hops(tour, m->t2, m->t5, ahead) < to_t3;
+        m->t6 = anneal_beside(tour, m->t5, reversed ? ahead : -ahead);
+        double last_gain = gain - link->length + anneal_edge(tour, m->t5, m->t6);
+        if ((m->t5 != m->t3) & (m->t5 != m->t1) & (m->t6 != m->t4) &&
+            anneal_tour_closes(tour, metric, m, last_gain, rise, random))
+            return 1;
+    }
+
+    /* Taking out t3's other edge makes t2..t3 a loop, which the third edge must open. */
+    m->t4 = anneal_beside(tour, m->t3, ahead);
+    gain = first_gain + anneal_edge(tour, m->t3, m->t4);
+    for (anneal_link *link = anneal_links_of(&tour->cities, m->t4); link->length < gain; link++) {
+        m->t5 = link->city;
+        if (anneal_hops(tour, m->t2, m->t5, ahead) >= to_t3)
+            continue;
+        m->way = ANNEAL_EXCHANGE;
+        m->t6 = anneal_beside(tour, m->t5, ahead);
+        double last_gain = gain - link->length + anneal_edge(tour, m->t5, m->t6);
+        if (anneal_tour_closes(tour, metric, m, last_gain, rise, random))
+            return 1;
+        m->way = ANNEAL_BOTH_REVERSED;
+        m->t6 = anneal_beside(tour, m->t5, -ahead);
+        last_gain = gain - link->length + anneal_edge(tour, m->t5, m->t6);
+        if (m->t5 != m->t2 && anneal_tour_closes(tour, metric, m, last_gain, rise, random))
+            return 1;
+    }
+    return 0;
 }
 
 ANNEAL_INLINE double anneal_tour_scan(anneal_tour_state *tour, anneal_metric metric,
                                       anneal_tour_move *move, anneal_random *random,
                                       double threshold) {
-#define ANNEAL_DISTANCE(a, b) anneal_distance(&tour->cities, metric, a, b)
-#define ANNEAL_CLOSE(way, last, t5, t6, gain)                                                      \
-    do {                                                                                           \
-        double rise = ANNEAL_DISTANCE(last, t1) - (gain);                                          \
-        if (rise < threshold) {                                                                    \
-            anneal_tour_move found = {way, t1, t2, t3, t4, t5, t6};                                \
-            *move = found;                                                                         \
-            if (anneal_tour_affords(tour, move, rise, random))                                     \
-                return rise;                                                                       \
-        }                                                                                          \
-    } while (0)
-    tour->cursor = tour->cursor ? tour->cursor - 1 : 2 * tour->cities.n - 1;
-    int t2 = tour->cursor / 2, ahead = tour->cursor % 2 * 2 - 1;
-    int t1 = anneal_beside(tour, t2, -ahead), after_t2 = anneal_beside(tour, t2, ahead);
-    double removed = ANNEAL_DISTANCE(t1, t2);
-    threshold -= 1e-12 * removed; /* so that rounding is never taken for a gain */
-    const anneal_link *second = anneal_links_of(&tour->cities, t2);
-    for (; second->length < removed + threshold; second++) {
-        int t3 = second->city;
-        if (t3 == t1 || t3 == after_t2)
-            continue;
-        int to_t3 = anneal_hops(tour, t2, t3, ahead);
-
-        int t4 = anneal_beside(tour, t3, -ahead);
-        double gain = removed - second->length + ANNEAL_DISTANCE(t3, t4);
-        ANNEAL_CLOSE(ANNEAL_TWO_OPT, t4, t3, t4, gain);
-        const anneal_link *third = anneal_links_of(&tour->cities, t4);
-        for (; third->length < gain + threshold; third++) {
-            int t5 = third->city;
-            int t6 = anneal_beside(tour, t5, anneal_hops(tour, t2, t5, ahead) < to_t3 ? ahead : -ahead);
-            if (t5 != t3 && t5 != t1 && t6 != t4)
-                ANNEAL_CLOSE(ANNEAL_TWO_TWO_OPTS, t6, t5, t6,
-                             gain - third->length + ANNEAL_DISTANCE(t5, t6));
-        }
-
-        /* Taking out t3's other edge makes t2..t3 a loop, which the third edge must open. */
-        t4 = anneal_beside(tour, t3, ahead);
-        gain = removed - second->length + ANNEAL_DISTANCE(t3, t4);
-        third = anneal_links_of(&tour->cities, t4);
-        for (; third->length < gain + threshold; third++) {
-            int t5 = third->city;
-            if (anneal_hops(tour, t2, t5, ahead) >= to_t3)
-                continue;
-            int t6 = anneal_beside(tour, t5, ahead);
-            ANNEAL_CLOSE(ANNEAL_EXCHANGE, t6, t5, t6, gain - third->length + ANNEAL_DISTANCE(t5, t6));
-            t6 = anneal_beside(tour, t5, -ahead);
-            if (t5 != t2)
-                ANNEAL_CLOSE(ANNEAL_BOTH_REVERSED, t6, t5, t6,
-                             gain - third->length + ANNEAL_DISTANCE(t5, t6));
+    /* The edge is drawn from a window that slides over the cities, to keep them in the cache. */
+    int ends = 2 * tour->cities.n, window = ends < ANNEAL_WINDOW ? ends : ANNEAL_WINDOW;
+    tour->cursor = tour->cursor ? tour->cursor - 1 : ends - 1;
+    int drawn = tour->cursor + (int)anneal_below(random, window);
+    drawn -= drawn < ends ? 0 : ends;
+    int t2 = drawn / 2, ahead = drawn % 2 * 2 - 1, after_t2 = anneal_beside(tour, t2, ahead);
+    anneal_tour_move m = {ANNEAL_TWO_OPT, anneal_beside(tour, t2, -ahead), t2, 0, 0, 0, 0};
+    double removed = anneal_edge(tour, t2, m.t1), longest = removed + 0.1 * threshold;
+    double rise = threshold - 1e-12 * removed; /* so that rounding is never taken for a gain */
+    for (anneal_link *link = anneal_links_of(&tour->cities, t2); link->length < longest; link++) {
+        m.t3 = link->city;
+        if (m.t3 != m.t1 && m.t3 != after_t2 &&
+            anneal_tour_deepen(tour, metric, &m, ahead, removed - link->length, &rise, random)) {
+            *move = m;
+            return rise;
         }
     }
     return INFINITY;
-#undef ANNEAL_DISTANCE
-#undef ANNEAL_CLOSE
 }
 
 static inline double anneal_tour_propose(void *self, void *move, anneal_random *random,
@@ -189,7 +137,6 @@ static inline double anneal_tour_trial(void *self, anneal_chain *chain) {
     anneal_tour_move move;
     if (tour->cities.n < 4)
         return 0;
-    tour->cursor = (int)anneal_below(&chain->random, 2 * tour->cities.n);
     return anneal_tour_propose(self, &move, &chain->random, 0, INFINITY);
 }
 
@@ -213,12 +160,18 @@ static inline double anneal_tour_start(void *self, anneal_chain *chain, const vo
     } else {
         anneal_nearest_tour(cities, (int)anneal_below(&chain->random, n), tour->order, tour->position);
     }
-    for (int i = 0; i < n; i++)
-        tour->position[tour->order[i]] = i;
     anneal_tour_wrap(tour);
+    for (int i = 0; i < n; i++) {
+        int city = tour->order[i];
+        tour->position[city] = i;
+        for (int side = 0; side < 2; side++) {
+            int other = tour->edges[city].city[side] = tour->order[i + 2 * side - 1];
+            tour->edges[city].length[side] = anneal_distance(cities, cities->metric, city, other);
+        }
+    }
     chain->save_gap = anneal_save_gap((size_t)n * sizeof(int));
-    chain->hot = 0.7 * cities->spacing;
-    chain->cold = 0.1 * cities->spacing;
+    chain->hot = 1.8 * cities->spacing;
+    chain->cold = 0.08 * cities->spacing;
     return anneal_tour_length(cities, tour->order);
 }
 
@@ -265,7 +218,7 @@ static inline anneal_result anneal_tour(int n, const double *data, anneal_metric
         (options.start && !anneal_is_permutation((const int *)options.start, n)))
         return anneal_failure(ANNEAL_BAD_INPUT);
     size_t size = (size_t)n, nodes = anneal_node_count(n);
-    void *room = calloc(1, size * (sizeof(anneal_site) + (ANNEAL_LINKS + 1) * sizeof(anneal_link)) +
+    void *room = calloc(1, size * (sizeof(anneal_site) + sizeof(anneal_edges) + (ANNEAL_LINKS + 1) * sizeof(anneal_link)) +
                                nodes * sizeof(anneal_node) + (4 * size + 2) * sizeof(int));
     if (!room)
         return anneal_failure(ANNEAL_NO_MEMORY);
@@ -277,7 +230,8 @@ static inline anneal_result anneal_tour(int n, const double *data, anneal_metric
     cities->plane.sites = (anneal_site *)room;
     cities->plane.nodes = (anneal_node *)(cities->plane.sites + n);
     cities->links = (anneal_link *)(cities->plane.nodes + nodes);
-    cities->plane.leaf = (int *)anneal_links_of(cities, n);
+    tour.edges = (anneal_edges *)anneal_links_of(cities, n);
+    cities->plane.leaf = (int *)(tour.edges + n);
     tour.position = cities->plane.leaf + n;
     tour.best = tour.position + n;
     tour.order = tour.best + n + 1;
