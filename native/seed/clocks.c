@@ -10,13 +10,18 @@
 #include <unistd.h>
 
 /* Dates lie between 2023 and 2032, and the time since boot is always less than any of them. */
-enum { FIRST_DATE = 1700000000, DATE_BITS = 28, LONGEST_UPTIME = 10000000 };
+enum { FIRST_DATE = 1700000000, DATE_BITS = 28, LEAST_UPTIME = 100000, UPTIMES = 10000000 };
 enum { EARLY_READINGS = 4, EARLY_NS = 100000, EARLY_STEP_NS = 41 };
+
+struct face {
+    int64_t start_ns;
+    bool was_read;
+};
 
 static struct {
     bool set;
-    int64_t date_ns, uptime_ns; /* at the first reading */
-    int64_t origin_ns;          /* the real clock then */
+    struct face date, uptime;
+    int64_t origin_ns; /* the real clock at the first reading of either */
     int early_readings;
     struct rusage usage;
 } wall;
@@ -68,9 +73,10 @@ static int64_t unqueued_ns(void) {
 static void set_wall_clock(void) {
     if (wall.set) return;
     uint64_t seed = aj_identity()->board->seed;
-    wall.date_ns =
+    wall.date.start_ns =
         (FIRST_DATE + shuffled_seconds(seed)) * NS_PER_SECOND + aj_mix(seed) % NS_PER_SECOND;
-    wall.uptime_ns = aj_mix(seed + 2) % (LONGEST_UPTIME * NS_PER_SECOND);
+    wall.uptime.start_ns =
+        LEAST_UPTIME * NS_PER_SECOND + aj_mix(seed + 2) % (UPTIMES * NS_PER_SECOND);
     REAL(getrusage)(RUSAGE_SELF, &wall.usage);
     wall.origin_ns = unqueued_ns();
     wall.set = true;
@@ -122,15 +128,15 @@ static int64_t apparent_ns(enum aj_clock clock) {
     return aj_read_through_tape(clock, read_ns);
 }
 
-static int64_t date_ns(void) {
+/* The first reading of each face is the seed's alone, whatever the other has been asked. */
+static int64_t read_face(struct face *face) {
     int64_t elapsed = apparent_ns(AJ_WALL);
-    return wall.date_ns + elapsed;
+    if (!face->was_read) face->start_ns -= elapsed, face->was_read = true;
+    return face->start_ns + elapsed;
 }
 
-static int64_t uptime_ns(void) {
-    int64_t elapsed = apparent_ns(AJ_WALL);
-    return wall.uptime_ns + elapsed;
-}
+static int64_t date_ns(void) { return read_face(&wall.date); }
+static int64_t uptime_ns(void) { return read_face(&wall.uptime); }
 
 EXPORTED int clock_gettime(clockid_t clock, struct timespec *now) {
     switch (clock) {
@@ -185,13 +191,14 @@ EXPORTED clock_t times(struct tms *used) {
 
 /* Its size tells which clock a deadline is on; a condition variable would not say. */
 clockid_t aj_clock_of(const struct timespec *deadline) {
-    return deadline->tv_sec >= FIRST_DATE ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+    return deadline->tv_sec >= FIRST_DATE / 2 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
 
 const struct timespec *aj_real_deadline(const struct timespec *apparent, struct timespec *real) {
     if (!apparent || !wall.set || apparent->tv_sec > INT32_MAX) return apparent;
     clockid_t clock = aj_clock_of(apparent);
-    int64_t due_ns = ns_of(*apparent) - (clock == CLOCK_REALTIME ? wall.date_ns : wall.uptime_ns);
+    int64_t due_ns =
+        ns_of(*apparent) - (clock == CLOCK_REALTIME ? wall.date.start_ns : wall.uptime.start_ns);
     int64_t left_ns =
         (int64_t)(due_ns * aj_identity()->board->speed) - (unqueued_ns() - wall.origin_ns);
     if (aj_identity()->board->replaying) left_ns = due_ns - aj_shown_ns(AJ_WALL);

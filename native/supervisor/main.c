@@ -93,6 +93,9 @@ static int take_over_signals(void) {
 static void drop_capabilities(void) {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct held[2], kept[2] = {0};
+    /* Otherwise root's exec would try to regain them, which makes addresses random again. */
+    for (int capability = 0; capability < 64; capability++)
+        if (capability != CAP_DAC_OVERRIDE) prctl(PR_CAPBSET_DROP, capability);
     aj_must(syscall(SYS_capget, &header, held), "capget");
     kept[0].permitted = kept[0].effective = held[0].permitted & 1u << CAP_DAC_OVERRIDE;
     aj_must(syscall(SYS_capset, &header, kept), "capset");

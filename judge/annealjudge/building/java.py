@@ -6,7 +6,7 @@ from pathlib import Path
 # Its generators are seeded from a clock that the JVM has by then read thousands of times.
 _REDIRECTIONS = (
     (
-        r"(new\s+(?:java\.util\.)?Random)\(\s*(?:System\.nanoTime\(\))?\s*\)",
+        r"(new\s+(?:java\.util\.)?Random)\(\s*(?:System\.\w+Time\w*\(\))?\s*\)",
         r"\1(JudgeSeed.next())",
     ),
     (r"(?<![\w.])(?:java\.lang\.)?Math\.random\(", "JudgeSeed.random("),

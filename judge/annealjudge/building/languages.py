@@ -40,7 +40,7 @@ def languages() -> Mapping[str, Language]:
                 {name: {}} | rows | {name: rows.get(name, {}) | row}
             )  # theirs claim suffixes first
         return {name: language_from(name, _inherited(row, rows)) for name, row in rows.items()}
-    except (ValueError, re.error) as error:
+    except ValueError as error:
         raise InputError(f"{user_file()}: {error}") from None
 
 
@@ -56,6 +56,11 @@ def language_from(name: str, row: Mapping[str, Any]) -> Language:
         if type(value) is not type(examples[key]) or not all(isinstance(w, str) for w in words):
             kinds = {tuple: "a list of strings", str: "a string", bool: "true or false"}
             raise ValueError(f"[{name}] {key} must be {kinds[type(examples[key])]}")
+    for key in fields.keys() & {"comment", "draws"}:
+        try:
+            re.compile(fields[key])
+        except re.error as error:
+            raise ValueError(f"[{name}] {key} is no regular expression: {error}") from None
     if not fields.get("run"):
         raise ValueError(f"[{name}] needs a 'run' command")
     return Language(**fields | {"name": name})

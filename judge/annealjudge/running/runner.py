@@ -75,8 +75,8 @@ class Runner:
 
     def close(self) -> None:
         self.interrupt()
-        while self._supervisors:
-            self._supervisors.popitem()[1].close()
+        for supervisor in self._supervisors.values():
+            supervisor.close()
 
     def _try_to_build(self, source: Source) -> Program | str:
         try:

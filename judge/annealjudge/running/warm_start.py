@@ -56,6 +56,7 @@ def _serve() -> None:
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
+    gc.unfreeze()
     del script
     sys.exit(status)
 
