@@ -117,14 +117,14 @@ class Survey:
         return [heat for heat in self._heats if heat.contestant.problem is problem]
 
     def _standings_on(self, problem: Problem, probe: bool) -> list[Standing]:
-        ranges = self._score_ranges(problem)
+        ranges, varies = self._score_ranges(problem), self._varies if probe else None
         return [
             Standing(
                 heat.contestant.solution,
                 heat.speed,
                 host,
                 tally,
-                self._seeding(heat.contestant.entry, tally, probe),
+                seeding_of(heat.contestant.entry, tally, self._plan.reseed, varies),
                 ranges,
                 self._plan.allowed_gap,
             )
@@ -151,23 +151,6 @@ class Survey:
                 ranges[test.name] = ScoreRange(best, worst)
         return ranges
 
-    def _seeding(self, entry: Entry, tally: Tally, probe: bool) -> Seeding:
-        drew = Randomness(tally.randomness)
-        if Randomness.REACHED not in drew:
-            return Seeding.UNREACHED
-        read_clock, drew_entropy = Randomness.CLOCK in drew, Randomness.ENTROPY in drew
-        reseed = self._plan.reseed
-        if seeds_itself(
-            entry.source, drew_entropy=drew_entropy, read_clock=read_clock, reseed=reseed
-        ):
-            return Seeding.SEEDED
-        most_varied = max(tally.tests.values(), key=lambda test: len(test.outputs))
-        if len(most_varied.outputs) < 2:
-            return Seeding.FIXED
-        if not read_clock or (probe and most_varied.traced and self._varies(most_varied.traced)):
-            return Seeding.SEEDED
-        return Seeding.TIMING
-
     def _varies(self, result: Result) -> bool:
         """Whether the output changes with the seed while time passes exactly as it did."""
         evidence = stored_evidence(self._session.job.database, result.id)
@@ -176,3 +159,21 @@ class Survey:
         return any(
             self._session.run_unrecorded(r).output_hash != result.output_hash for r in others
         )
+
+
+def seeding_of(
+    entry: Entry, tally: Tally, reseed: bool, varies: Callable[[Result], bool] | None = None
+) -> Seeding:
+    """`varies` tries whether a run's output changes with the seed alone."""
+    drew = Randomness(tally.randomness)
+    if Randomness.REACHED not in drew:
+        return Seeding.UNREACHED
+    read_clock, drew_entropy = Randomness.CLOCK in drew, Randomness.ENTROPY in drew
+    if seeds_itself(entry.source, drew_entropy=drew_entropy, read_clock=read_clock, reseed=reseed):
+        return Seeding.SEEDED
+    most_varied = max(tally.tests.values(), key=lambda test: len(test.outputs))
+    if len(most_varied.outputs) < 2:
+        return Seeding.FIXED
+    if not read_clock or (varies and most_varied.traced and varies(most_varied.traced)):
+        return Seeding.SEEDED
+    return Seeding.TIMING

@@ -1,11 +1,13 @@
 """Built things, each in a folder named by everything that went into it."""
 
+import fcntl
 import hashlib
 import os
 import shutil
 import tempfile
 import threading
 import time
+import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,12 +26,12 @@ def cached(key: object, fill: Callable[[Path], None]) -> Path:
     """The folder for `key`. If there is none yet, `fill` makes one, which appears whole."""
     folder = cache_folder() / "builds" / hashlib.sha256(repr(key).encode()).hexdigest()[:20]
     with _locks[folder]:
+        _lock(folder, fcntl.LOCK_SH)  # until this process ends, so that no other trims it away
         if folder.is_dir():
             os.utime(folder)
             return folder
-        folder.parent.mkdir(parents=True, exist_ok=True)
         _trim_once()
-        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+        with tempfile.TemporaryDirectory(prefix=f"{folder.name}-", dir=folder.parent) as draft:
             fill(Path(draft))
             try:
                 Path(draft).rename(folder)
@@ -40,7 +42,7 @@ def cached(key: object, fill: Callable[[Path], None]) -> Path:
 
 
 def trim_cache(limit_bytes: int, spare_seconds: float = 0) -> int:
-    """Removes the builds that were used longest ago, and returns how many bytes are left."""
+    """Removes the idle builds that were used longest ago, and returns how many bytes are left."""
     builds = []
     for folder in (cache_folder() / "builds").glob("*"):
         with suppress(FileNotFoundError):
@@ -49,9 +51,24 @@ def trim_cache(limit_bytes: int, spare_seconds: float = 0) -> int:
     total = sum(size for _, size, _ in builds)
     for used, size, folder in sorted(builds):
         if total > limit_bytes and used < time.time() - spare_seconds:
-            shutil.rmtree(folder, ignore_errors=True)
-            total -= size
+            with suppress(BlockingIOError):
+                _lock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                shutil.rmtree(folder, ignore_errors=True)
+                _lock(folder, fcntl.LOCK_UN)
+                total -= size
     return total
+
+
+def _lock(folder: Path, how: int) -> None:
+    """Each build, with its drafts, has a byte of one file for its lock."""
+    build = folder.name.partition("-")[0]
+    fcntl.lockf(_lock_file(folder.parent), how, 1, zlib.crc32(os.fsencode(build)))
+
+
+@cache
+def _lock_file(builds: Path) -> int:
+    builds.mkdir(parents=True, exist_ok=True)
+    return os.open(builds.with_suffix(".lock"), os.O_RDWR | os.O_CREAT, 0o666)
 
 
 @cache

@@ -33,6 +33,12 @@ class Source:
     def content(self) -> bytes:
         return self.files[0][1]
 
+    @property
+    def own_files(self) -> tuple[tuple[str, bytes], ...]:
+        """Without the kernel's headers."""
+        local = (file for file in self.files[1:] if not (NATIVE / "kernel" / file[0]).is_file())
+        return (self.files[0], *local)
+
     @cached_property
     def digest(self) -> str:
         digest = hashlib.sha256(repr(self.language).encode())

@@ -1,6 +1,5 @@
 """annealjudge replay"""
 
-from contextlib import closing
 from pathlib import Path
 
 import click
@@ -8,7 +7,7 @@ import click
 from annealjudge.building.build import CompileError
 from annealjudge.cli import Exit
 from annealjudge.cli.options import sandbox_option
-from annealjudge.history.database import open_history
+from annealjudge.history.database import reading_history
 from annealjudge.history.runs import stored_run
 from annealjudge.judging.request import Result
 from annealjudge.replaying import Replay, replay
@@ -29,7 +28,7 @@ def command(run: str, no_sandbox: bool) -> Exit:
 
     RUN is an id such as 12.345, which every failure prints.
     """
-    with closing(open_history()) as database:
+    with reading_history() as database:
         stored = stored_run(database, run)
     say(failure_title(stored))
     try:

@@ -55,7 +55,12 @@ def entry_of(problem: Problem, solution: Solution, judging: Judging) -> Entry:
         raise InputError(f"--flags: {error}") from None
     source = read_source(solution.path, judging.language, flags)
     require_toolchain(source.language)
-    return Entry(problem.name, solution.name, source)
+    entry = Entry(problem.name, solution.name, source)
+    if not judging.settings:
+        return entry
+    from annealjudge.tuning.script import with_settings
+
+    return with_settings(entry, judging.settings)
 
 
 def open_session(
@@ -65,7 +70,9 @@ def open_session(
     sandbox = _sandbox(contestants, judging)
     options = {name: value for name, value in given.items() if name not in _INCIDENTAL}
     sources = [contestant.entry.source.digest for contestant in contestants]
-    job = Job(command, options | {"sources": sources}, judging.resume)
+    # What a whole seed and a good score are, should the job be killed before it has an outcome.
+    problems = {p.name: (len(p.tests), p.objective) for p, _, _ in contestants}
+    job = Job(command, options | {"sources": sources, "problems": problems}, judging.resume)
     return Session(LocalExecutor(judging.jobs or usable_cores(), sandbox), job, sandbox)
 
 

@@ -12,7 +12,6 @@ from annealjudge.cli.options import Judging, judging_options, survey_options
 from annealjudge.cli.run import judge
 from annealjudge.cli.setting_up import entry_of
 from annealjudge.errors import InputError
-from annealjudge.folders import NATIVE
 from annealjudge.problems.files import is_source
 from annealjudge.problems.load import load_problem
 from annealjudge.problems.saving import save_variant
@@ -61,6 +60,5 @@ def _companions(source: Source) -> dict[str, bytes]:
     """The user's own headers and modules, without which the kept file would not build."""
     return {
         os.path.relpath(name, Path(source.name).parent): content
-        for name, content in source.files[1:]
-        if not (NATIVE / "kernel" / name).is_file()
+        for name, content in source.own_files[1:]
     }

@@ -7,7 +7,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from annealjudge.building.languages import language_from
@@ -35,18 +35,36 @@ def open_history(*, create: bool = False) -> sqlite3.Connection:
         database = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
         _prepare(database, path)
     except (OSError, sqlite3.Error) as error:
-        raise InputError(
-            f"cannot use the history {path}: {error}. "
-            "ANNEALJUDGE_HISTORY can name another file for it."
-        ) from None
+        raise _unusable(error) from None
     return database
+
+
+def _unusable(cause: object) -> InputError:
+    return InputError(
+        f"cannot use the history {history_path()}: {cause}. "
+        "ANNEALJUDGE_HISTORY can name another file for it."
+    )
+
+
+@contextmanager
+def reading_history() -> Iterator[sqlite3.Connection]:
+    """The history as it is at this moment, whatever other commands go on to write."""
+    with closing(open_history()) as database:
+        try:
+            database.execute("BEGIN")
+            yield database
+        except (sqlite3.DatabaseError, zlib.error) as error:
+            raise _unusable(error) from None
 
 
 def _prepare(database: sqlite3.Connection, path: Path) -> None:
     # With a write-ahead log, a commit outlives the process without waiting for the disk.
     database.execute("PRAGMA synchronous = NORMAL")
     if _format_of(database) == 0:
-        _use_write_ahead_log(database)
+        strangers = "SELECT 1 FROM sqlite_master, pragma_user_version WHERE user_version = 0"
+        if database.execute(strangers).fetchone():
+            raise _unusable("it is another program's database")
+        _choose_storage(database)
         database.execute("BEGIN IMMEDIATE")
         if _format_of(database) == 0:
             for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
@@ -57,11 +75,13 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
         raise InputError(f"{path} has format {found}, from a newer annealjudge; upgrade to read it")
 
 
-def _use_write_ahead_log(database: sqlite3.Connection) -> None:
-    """Of all statements, this one does not wait for another command that is creating the file."""
+def _choose_storage(database: sqlite3.Connection) -> None:
+    """Unlike other statements, these do not wait for another command that is creating the file."""
     deadline = time.monotonic() + _LOCK_WAIT_SECONDS
     while True:
         try:
+            # So that trimming shrinks the file without needing room for a copy of it.
+            database.execute("PRAGMA auto_vacuum = INCREMENTAL")
             database.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
@@ -78,14 +98,17 @@ def _format_of(database: sqlite3.Connection) -> int:
 def writing(database: sqlite3.Connection) -> Iterator[None]:
     """One transaction: all of it is recorded, or none."""
     try:
-        database.execute("BEGIN IMMEDIATE")
+        database.rollback()  # of one that Ctrl-C cut short as it began
         with database:
+            database.execute("BEGIN IMMEDIATE")
             yield
     except sqlite3.OperationalError as error:
         raise JudgeError(
             f"cannot write to {history_path()}: {error}. What was recorded is safe; "
             "once that is mended, add --resume to go on."
         ) from None
+    except sqlite3.DatabaseError as error:
+        raise _unusable(error) from None
 
 
 def digest_of(content: bytes | Path) -> str:

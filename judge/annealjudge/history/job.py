@@ -6,10 +6,12 @@ import os
 import time
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from annealjudge.building.source import read_source
 from annealjudge.errors import InputError
 from annealjudge.history.database import (
     digest_of,
@@ -21,7 +23,7 @@ from annealjudge.history.database import (
 )
 from annealjudge.judging.host import describe_host
 from annealjudge.judging.request import Entry, Evidence, Request, Result
-from annealjudge.problems.problem import Test
+from annealjudge.problems.problem import Checker, Test
 from annealjudge.verdict import Verdict
 
 # Past this, a job keeps evidence only of each solution's first failure on each test.
@@ -31,6 +33,11 @@ LARGEST_KEPT_TEST_BYTES = 32 << 20
 RESULT_COLUMNS = (
     "verdict, message, cpu_s, memory_mb, exact, miss, score, output_hash, randomness, host"
 )
+_SAVE = "UPDATE jobs SET outcome = ?, finished = ? WHERE id = ?"
+_SO_FAR = """
+    SELECT (SELECT coalesce(max(number), 0) FROM runs WHERE job = ?1),
+           (SELECT total(length(output) + length(stderr) + length(clock_tape))
+            FROM evidence WHERE job = ?1)"""
 
 
 class Job:
@@ -42,10 +49,9 @@ class Job:
         with writing(database):
             self.id, earlier_seconds = (self._find if resume else self._add)(command, encoded)
             self._lock = _lock_job(self.id)
+            self._count, self._evidence_bytes = database.execute(_SO_FAR, (self.id,)).fetchone()
         self._began = time.monotonic() - earlier_seconds
-        last = "SELECT coalesce(max(number), 0) FROM runs WHERE job = ?"
-        self._count: int = database.execute(last, (self.id,)).fetchone()[0]
-        self._evidence_bytes = 0
+        self._outcome_is_stale = resume
         self._failed: set[tuple[str, str, bool]] = set()
         self._test_id = cache(self._add_test)
         self._case_id = lru_cache(1 << 16)(self._add_case)
@@ -63,11 +69,16 @@ class Job:
             for number, result in enumerate(results, self._count + 1):
                 request = result.request
                 case = self._case_id(request.entry, request.test, request.speed, request.reseed)
+                if result.message:  # a compiler's words may hold a file's name
+                    result = result._replace(message=storable(result.message))
                 rows.append((self.id, number, case, request.seed, request.trace, *result[1:11]))
                 recorded.append(Result(*result[:11], None, f"{self.id}.{number}"))
                 if result.evidence:
                     self._keep_evidence(number, result, result.evidence)
             self.database.executemany(f"INSERT INTO runs VALUES (?{', ?' * 14})", rows)
+            if self._outcome_is_stale:
+                self._outcome_is_stale = False
+                self.database.execute(_SAVE, (None, False, self.id))
             self._note_time()
         self._count += len(results)
         return recorded
@@ -86,15 +97,22 @@ class Job:
             SELECT min(score), max(score) FROM tests
             JOIN cases ON cases.test = tests.id JOIN runs ON runs."case" = cases.id
             WHERE input = ? AND checker = ? AND verdict = 'AC'"""
-        digests = _file_digest(test.input), _file_digest(test.checker and test.checker.path)
-        return [
-            score for score in self.database.execute(query, digests).fetchone() if score is not None
-        ]
+        digests = _file_digest(test.input), _checker_digest(test.checker)
+        with writing(self.database):
+            extremes = self.database.execute(query, digests).fetchone()
+        return [score for score in extremes if score is not None]
+
+    def latest_hosts(self, count: int) -> list[tuple[int, str, str]]:
+        """The seed, the test's name and the CPU model of this job's last runs, in order."""
+        query = """
+            SELECT seed, name, host FROM runs JOIN cases ON cases.id = runs."case"
+            JOIN tests ON tests.id = test WHERE runs.job = ? AND number > ? ORDER BY number"""
+        with writing(self.database):
+            return self.database.execute(query, (self.id, self._count - count)).fetchall()
 
     def save(self, outcome: Mapping[str, object], finished: bool) -> None:
         with writing(self.database):
-            update = "UPDATE jobs SET outcome = ?, finished = ? WHERE id = ?"
-            self.database.execute(update, (json.dumps(outcome), finished, self.id))
+            self.database.execute(_SAVE, (json.dumps(outcome), finished, self.id))
             self._note_time()
 
     def close(self) -> None:
@@ -110,7 +128,7 @@ class Job:
         query = "SELECT id, seconds FROM jobs WHERE command = ? AND options = ? ORDER BY id DESC"
         if found := self.database.execute(query, (command, options)).fetchone():
             return found[0], found[1]
-        raise InputError(f"there is no `{command}` with these arguments to resume")
+        raise InputError(f"there is no `{command}` with these arguments and sources to resume")
 
     def _note_time(self) -> None:
         self.database.execute("UPDATE jobs SET seconds = ? WHERE id = ?", (self.seconds, self.id))
@@ -123,7 +141,7 @@ class Job:
             "checker": checker and checker._asdict() | {"path": checker.path.name},
             "files": test.files,
         }
-        digests = map(_file_digest, (test.input, test.answer, checker and checker.path))
+        digests = _file_digest(test.input), _file_digest(test.answer), _checker_digest(checker)
         paths = [path and str(path.absolute()) for path in (test.input, test.answer)]
         insert = """
             INSERT INTO tests VALUES (NULL, ?, ?, ?, ?, ?, ?)
@@ -180,9 +198,31 @@ def _file_digest(path: Path | None) -> str:
     return digest_of(path) if path else ""
 
 
+@cache
+def _checker_digest(checker: Checker | None) -> str:
+    """With its headers and modules: a change to any of them may change a verdict."""
+    if not checker:
+        return ""
+    return digest_of(b"\0".join(content for _, content in read_source(checker.path).files))
+
+
+def is_running(job: int) -> bool:
+    with suppress(FileNotFoundError), _locks_path().open("rb", buffering=0) as locks:
+        locks.seek(job)
+        try:
+            os.lockf(locks.fileno(), os.F_TEST, 1)
+        except OSError:
+            return True
+    return False
+
+
+def _locks_path() -> Path:
+    return Path(f"{history_path()}-jobs")
+
+
 def _lock_job(job: int) -> int:
     """Held until this process ends, so that a job cannot be resumed while it runs."""
-    descriptor = os.open(f"{history_path()}-jobs", os.O_RDWR | os.O_CREAT, 0o666)
+    descriptor = os.open(_locks_path(), os.O_RDWR | os.O_CREAT, 0o666)
     try:
         fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, job)
     except OSError:

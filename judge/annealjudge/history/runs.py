@@ -1,9 +1,11 @@
-"""One stored run, read back whole."""
+"""Stored runs, read back: one whole, or all of a job's."""
 
 import json
 import re
 import sqlite3
 import zlib
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from annealjudge.errors import InputError
@@ -25,8 +27,7 @@ def stored_run(database: sqlite3.Connection, run_id: str) -> Result:
     if not row:
         raise InputError(f"there is no run {run_id} in this folder's history")
     problem, name, source, settings, test, seed, speed, reseed, traced = row[:9]
-    pairs = tuple((key, value) for key, value in json.loads(settings))
-    entry = Entry(problem, name, kept_source(database, source), pairs)
+    entry = _entry(database, problem, name, source, settings)
     request = Request(entry, _stored_test(database, test), seed, speed, bool(reseed), bool(traced))
     return result_from(request, job, row[9:])._replace(evidence=stored_evidence(database, run_id))
 
@@ -35,6 +36,43 @@ def stored_evidence(database: sqlite3.Connection, run_id: str) -> Evidence | Non
     query = "SELECT output, stderr, clock_tape FROM evidence WHERE job = ? AND number = ?"
     row = database.execute(query, _parsed(run_id)).fetchone()
     return Evidence(*(zlib.decompress(part) if part else b"" for part in row)) if row else None
+
+
+def stored_results(database: sqlite3.Connection, job: int) -> Iterator[Result]:
+    """In the order in which they were recorded. Their tests' files may be gone."""
+    entry_of = lru_cache(256)(partial(_entry, database))
+
+    @cache
+    def test_of(test_id: int) -> Test:
+        query = "SELECT name, rules, paths FROM tests WHERE id = ?"
+        name, rules, paths = database.execute(query, (test_id,)).fetchone()
+        return Test(name, Path(json.loads(paths)[0]), None, Limits(**json.loads(rules)["limits"]))
+
+    @lru_cache(1 << 17)
+    def case_of(case: int) -> tuple[Entry, Test, float, bool]:
+        query = """
+            SELECT test, speed, reseed, problem, solution, source, settings FROM cases
+            WHERE id = ?"""
+        test, speed, reseed, *entry = database.execute(query, (case,)).fetchone()
+        return entry_of(*entry), test_of(test), speed, bool(reseed)
+
+    # A test that was edited before --resume has runs from before the edit too.
+    query = f"""
+        SELECT "case", seed, traced, number, {RESULT_COLUMNS} FROM runs
+        WHERE job = ?1 AND +"case" IN (
+            SELECT max(cases.id) FROM cases JOIN tests ON tests.id = test WHERE job = ?1
+            GROUP BY problem, solution, source, name, speed)
+        ORDER BY number"""
+    for row in database.execute(query, (job,)):
+        entry, test, speed, reseed = case_of(row[0])
+        yield result_from(Request(entry, test, row[1], speed, reseed, bool(row[2])), job, row[3:])
+
+
+def _entry(
+    database: sqlite3.Connection, problem: str, name: str, source: str, settings: str
+) -> Entry:
+    pairs = tuple((key, value) for key, value in json.loads(settings))
+    return Entry(problem, name, kept_source(database, source), pairs)
 
 
 def _parsed(run_id: str) -> tuple[int, int]:

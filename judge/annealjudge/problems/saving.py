@@ -46,10 +46,17 @@ def save_variant(
                 "Make it one file, as a judge would want, or use `annealjudge run`."
             )
         files[folder / relative] = content
+    write_files(files, replace, "--name")
+    return target
+
+
+def write_files(files: Mapping[Path, bytes], replace: bool, option: str) -> None:
+    """Writes all or none. `option` is the one with which the user can choose another place."""
     for path, content in files.items():
         if not replace and path.exists() and path.read_bytes() != content:
-            raise InputError(f"{path} exists and differs. Choose another --name, or add --replace.")
+            raise InputError(
+                f"{path} exists and differs. Choose another {option}, or add --replace."
+            )
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    return target

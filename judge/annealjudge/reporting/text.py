@@ -1,6 +1,9 @@
 """Numbers and other people's words, as the terminal and the report show them."""
 
 import math
+from collections import Counter
+
+from annealjudge.verdict import Verdict
 
 
 def plain(text: str) -> str:
@@ -39,3 +42,11 @@ def duration(seconds: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def verdict_counts(verdicts: Counter[Verdict]) -> str:
+    return ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
+
+
+def replay_command(run_id: str) -> str:
+    return f"annealjudge replay {run_id}"
