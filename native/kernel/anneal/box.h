@@ -29,7 +29,8 @@ static inline double anneal_box_evaluate(anneal_box_state *box) {
     return box->next_value = box->function(box->next, box->context);
 }
 
-static inline double anneal_box_leap(anneal_box_state *box, anneal_random *random, double fraction) {
+static inline double anneal_box_leap(anneal_box_state *box, anneal_random *random,
+                                     double fraction) {
     int axis = (int)anneal_below(random, box->dimensions);
     double width = box->high[axis] - box->low[axis];
     memcpy(box->next, box->point, (size_t)box->dimensions * sizeof(double));
@@ -108,11 +109,13 @@ static inline int64_t anneal_box_sweep(void *self, anneal_chain *chain, int64_t 
     chain->above = box->value - box->best_value;
     chain->frozen = 1;
     for (int i = 0; i < box->dimensions && chain->frozen; i++)
-        chain->frozen = anneal_stride_reach(&box->stride, i) <= 1e-13 * (box->high[i] - box->low[i]);
+        chain->frozen =
+            anneal_stride_reach(&box->stride, i) <= 1e-13 * (box->high[i] - box->low[i]);
     return steps;
 }
 
-static inline anneal_rank anneal_box_finish(void *self, anneal_chain *chain, void *best, void *last) {
+static inline anneal_rank anneal_box_finish(void *self, anneal_chain *chain, void *best,
+                                            void *last) {
     anneal_box_state *box = (anneal_box_state *)self;
     size_t size = (size_t)box->dimensions * sizeof(double);
     if (box->best_value < chain->record)
@@ -137,8 +140,17 @@ static inline anneal_result anneal_box(int dimensions, const double *low, const 
         (double *)calloc(3 * (size_t)dimensions + anneal_stride_room(dimensions), sizeof(double));
     if (!room)
         return anneal_failure(ANNEAL_NO_MEMORY);
-    anneal_box_state box = {dimensions, low, high, function, context, room, room + dimensions,
-                            room + 2 * dimensions, 0, 0, 0,
+    anneal_box_state box = {dimensions,
+                            low,
+                            high,
+                            function,
+                            context,
+                            room,
+                            room + dimensions,
+                            room + 2 * dimensions,
+                            0,
+                            0,
+                            0,
                             anneal_stride_in(room + 3 * dimensions, dimensions)};
     anneal_model model = anneal_model_of(&box, anneal_box_start, anneal_box_trial, anneal_box_sweep,
                                          anneal_box_finish);

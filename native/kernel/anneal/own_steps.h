@@ -34,16 +34,16 @@ typedef struct {
     static void name##_save(void *anneal_state) {                                                  \
         memcpy((char *)anneal_state + sizeof(State), anneal_state, sizeof(State));                 \
     }                                                                                              \
-    __attribute__((flatten)) static int64_t name##_sweep(                                          \
-        void *__restrict anneal_state, anneal_chain *__restrict anneal_walk,                       \
-        int64_t anneal_count) {                                                                    \
+    __attribute__((flatten)) static int64_t name##_sweep(void *__restrict anneal_state,            \
+                                                         anneal_chain *__restrict anneal_walk,     \
+                                                         int64_t anneal_count) {                   \
         Move anneal_move;                                                                          \
         memset((void *)&anneal_move, 0, sizeof anneal_move);                                       \
         return anneal_metropolis(anneal_walk, anneal_count, anneal_state, &anneal_move,            \
                                  name##_propose, name##_commit, name##_save);                      \
     }                                                                                              \
-    static const anneal_own_steps name = {sizeof(State),  sizeof(Move),  name##_start,             \
-                                          name##_energy,  name##_propose, name##_commit,           \
+    static const anneal_own_steps name = {sizeof(State), sizeof(Move),   name##_start,             \
+                                          name##_energy, name##_propose, name##_commit,            \
                                           name##_sweep};
 
 #endif

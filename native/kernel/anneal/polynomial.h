@@ -20,7 +20,8 @@ typedef struct anneal_polynomial_state {
     void (*walk)(struct anneal_polynomial_state *, anneal_chain *, int64_t);
 } anneal_polynomial_state;
 
-static inline long double anneal_polynomial_at(const anneal_polynomial_state *polynomial, double x) {
+static inline long double anneal_polynomial_at(const anneal_polynomial_state *polynomial,
+                                               double x) {
     long double value = 0;
     for (int k = polynomial->count - 1; k >= 0; k--)
         value = value * x + polynomial->coefficients[k];

@@ -59,7 +59,8 @@ static inline const double *anneal_stride_draw(anneal_stride *stride, anneal_ran
         for (int i = 0; i < dimensions; i++) {
             /* A sum of four uniform draws is near enough to a normal one, and never 0. */
             uint64_t bits = anneal_bits(random);
-            uint64_t sum = (bits & 65535) + (bits >> 16 & 65535) + (bits >> 32 & 65535) + (bits >> 48);
+            uint64_t sum =
+                (bits & 65535) + (bits >> 16 & 65535) + (bits >> 32 & 65535) + (bits >> 48);
             unit[i] = (double)sum - 131070.5;
             square += unit[i] * unit[i];
         }

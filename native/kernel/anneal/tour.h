@@ -143,7 +143,8 @@ static inline double anneal_tour_trial(void *self, anneal_chain *chain) {
 static inline double anneal_tour_length(const anneal_cities *cities, const int *order) {
     double length = 0;
     for (int i = 0; i < cities->n && cities->n > 1; i++)
-        length += anneal_distance(cities, cities->metric, order[i ? i - 1 : cities->n - 1], order[i]);
+        length +=
+            anneal_distance(cities, cities->metric, order[i ? i - 1 : cities->n - 1], order[i]);
     return length;
 }
 
@@ -158,7 +159,8 @@ static inline double anneal_tour_start(void *self, anneal_chain *chain, const vo
         for (int i = 0; i < n; i++)
             tour->order[i] = city_named[((const int *)from)[i]];
     } else {
-        anneal_nearest_tour(cities, (int)anneal_below(&chain->random, n), tour->order, tour->position);
+        anneal_nearest_tour(cities, (int)anneal_below(&chain->random, n), tour->order,
+                            tour->position);
     }
     anneal_tour_wrap(tour);
     for (int i = 0; i < n; i++) {
@@ -184,7 +186,8 @@ static inline void anneal_tour_write(const anneal_cities *cities, const int *ord
         names[i] = cities->plane.sites[order[first + i - (first + i < n ? 0 : n)]].name;
 }
 
-static inline anneal_rank anneal_tour_finish(void *self, anneal_chain *chain, void *best, void *last) {
+static inline anneal_rank anneal_tour_finish(void *self, anneal_chain *chain, void *best,
+                                             void *last) {
     anneal_tour_state *tour = (anneal_tour_state *)self;
     if (chain->unsaved)
         anneal_tour_save(tour);
@@ -218,7 +221,8 @@ static inline anneal_result anneal_tour(int n, const double *data, anneal_metric
         (options.start && !anneal_is_permutation((const int *)options.start, n)))
         return anneal_failure(ANNEAL_BAD_INPUT);
     size_t size = (size_t)n, nodes = anneal_node_count(n);
-    void *room = calloc(1, size * (sizeof(anneal_site) + sizeof(anneal_edges) + (ANNEAL_LINKS + 1) * sizeof(anneal_link)) +
+    void *room = calloc(1, size * (sizeof(anneal_site) + sizeof(anneal_edges) +
+                                   (ANNEAL_LINKS + 1) * sizeof(anneal_link)) +
                                nodes * sizeof(anneal_node) + (4 * size + 2) * sizeof(int));
     if (!room)
         return anneal_failure(ANNEAL_NO_MEMORY);
