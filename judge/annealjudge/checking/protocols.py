@@ -15,8 +15,9 @@ from annealjudge.verdict import Verdict
 _WRAPPER = Path(__file__).with_name("function_wrapper.py")
 _KATTIS_RIGHT, _KATTIS_WRONG = 42, 43
 _FEEDBACK = "feedback/judgemessage.txt", "feedback/score.txt", "feedback/score_multiplier.txt"
-_TESTLIB_WRONG = 1, 2, 4, 8  # wrong, presentation, extra output, early end of file
+_TESTLIB_WRONG = {1, 2, 4, 8}  # wrong, presentation, extra output, early end of file
 _TESTLIB_POINTS = 7
+_POINTS_LINE = re.compile(rb"^points (\S+)", re.MULTILINE)
 _SCORE_LINE = re.compile(rb"^Score *= *(\S+)\s*?$", re.MULTILINE)
 # Python and Java exit with 1 on an uncaught exception, just as a checker does for "wrong".
 _EXCEPTION = re.compile(
@@ -32,8 +33,7 @@ def ask(checker: Checker, test: Test, output: bytes, run: RunChecker) -> Outcome
     if library.missing:
         remedy = "Put it beside the checker, or run: pip install 'annealjudge[testlib]'"
         return Outcome(Verdict.JE, f"{checker.path.name} needs testlib.h. {remedy}")
-    protocol = "kattis" if library.speaks_kattis else checker.protocol
-    return _PROTOCOLS[protocol](call, checker, test, run)
+    return _PROTOCOLS[checker.protocol](call, checker, test, run)
 
 
 def _function(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
@@ -48,23 +48,22 @@ def _function(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> 
 
 
 def _testlib(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
-    reply = run(call._replace(arguments=("input", "output", "answer", *checker.arguments)))
-    if verdict := _partial_credit(checker, reply, reply.stderr):
-        return verdict
-    if reply.exit_code == 0:
+    if testlib_of(checker.path).for_domjudge:
+        reply = run(call._replace(arguments=("input", "answer"), stdin=call.files["output"]))
+        right, wrong = _KATTIS_RIGHT, {_KATTIS_WRONG}
+    else:
+        reply = run(call._replace(arguments=("input", "output", "answer")))
+        right, wrong = 0, _TESTLIB_WRONG
+    # `_pc(n)` exits with n, whatever else that status means.
+    if reply.exit_code is not None and re.search(rb"(?m)^partially correct", reply.stderr):
+        return Outcome(Verdict.WA, _words(reply))
+    if reply.exit_code == right:
         return Outcome(Verdict.AC)
-    if reply.exit_code in _TESTLIB_WRONG and not _EXCEPTION.search(reply.stderr):
+    if reply.exit_code in wrong and not _EXCEPTION.search(reply.stderr):
         return Outcome(Verdict.WA, _words(reply))
+    if reply.exit_code == _TESTLIB_POINTS and (given := _POINTS_LINE.search(reply.stderr)):
+        return _scored(checker, given[1])
     return _failure(checker, reply)
-
-
-def _partial_credit(checker: Checker, reply: ToolReply, words: bytes) -> Outcome | None:
-    """What testlib's `quitp` and `_pc` say, if the checker ended with one."""
-    if reply.exit_code == _TESTLIB_POINTS:
-        return _scored(checker, b"".join(words.removeprefix(b"points").split()[:1]))
-    if reply.exit_code is not None and reply.stderr.startswith(b"partially correct"):
-        return Outcome(Verdict.WA, _words(reply))
-    return None
 
 
 def _kattis(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
@@ -73,22 +72,18 @@ def _kattis(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Ou
     arguments = "input", "answer", "feedback/", *checker.arguments
     reply = run(call._replace(arguments=arguments, stdin=output, files=files, collect=_FEEDBACK))
     message, score, multiplier = map(reply.collected.get, _FEEDBACK)
-    if checker.protocol == "testlib" and (
-        verdict := _partial_credit(checker, reply, message or b"")
-    ):
-        return verdict
     if reply.exit_code == _KATTIS_WRONG:
         return Outcome(Verdict.WA, message_text(message or b"") or _words(reply))
     if reply.exit_code != _KATTIS_RIGHT:
-        hint = "a Kattis validator exits with 42 or 43" if checker.protocol == "kattis" else ""
-        return _failure(checker, reply._replace(stdout=message or reply.stdout), hint)
+        reply = reply._replace(stdout=message or reply.stdout)
+        return _failure(checker, reply, "a Kattis validator exits with 42 or 43")
     if multiplier is not None:
         return _scored(checker, multiplier, 1.0 if checker.worth is None else checker.worth)
     return Outcome(Verdict.AC) if score is None else _scored(checker, score)
 
 
 def _oj(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
-    reply = run(call._replace(arguments=("input", "output", "answer", *checker.arguments)))
+    reply = run(call._replace(arguments=("input", "output", "answer")))
     if reply.exit_code == 0:
         return Outcome(Verdict.AC)
     if reply.exit_code in (_KATTIS_RIGHT, _KATTIS_WRONG):
@@ -104,7 +99,7 @@ def _oj(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcom
 
 
 def _ahc(call: ToolCall, checker: Checker, test: Test, run: RunChecker) -> Outcome:
-    reply = run(call._replace(arguments=("input", "output", *checker.arguments)))
+    reply = run(call._replace(arguments=("input", "output")))
     printed = reply.stderr + b"\n" + reply.stdout
     scores = _SCORE_LINE.findall(printed)
     if reply.exit_code != 0 or not scores:

@@ -1,7 +1,7 @@
 """Which testlib.h a checker is built with.
 
-It matters because DOMjudge's edition, which the `testlib` extra installs, turns a testlib checker
-into a Kattis validator, with other arguments and other exit statuses.
+It matters because DOMjudge's edition, which the `testlib` extra installs, makes a checker read the
+output from stdin and exit with 42 or 43.
 """
 
 import re
@@ -16,7 +16,7 @@ _DOMJUDGE_EDITION = re.compile(rb"\d-DOMJUDGE|modified to run in domjudge")
 
 class Testlib(NamedTuple):
     folders: tuple[Path, ...] = ()  # where the compiler is to look for it
-    speaks_kattis: bool = False
+    for_domjudge: bool = False
     missing: bool = False
 
 
@@ -29,7 +29,7 @@ def _testlib_of(checker: Path, _version: int) -> Testlib:
     content = checker.read_bytes().removeprefix(b"\xef\xbb\xbf")
     include = _INCLUDE.search(content)
     if not include:  # an executable, or a source with the header pasted in
-        return Testlib(speaks_kattis=bool(_DOMJUDGE_EDITION.search(content)))
+        return Testlib(for_domjudge=bool(_DOMJUDGE_EDITION.search(content)))
     beside = checker.parent / include[1].decode()
     header = beside if beside.is_file() else _installed_header()
     if header is None:

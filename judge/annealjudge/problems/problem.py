@@ -32,7 +32,7 @@ class Checker(NamedTuple):
 
     path: Path
     protocol: Protocol
-    arguments: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()  # more of them, for a Kattis validator
     on_mismatch: bool = False  # the comparison goes first, and this only hears what it rejects
     scores: bool = False  # a number that it gives is a score, and otherwise partial credit
     worth: float | None = None  # the number that means full credit, where the problem states one
