@@ -86,6 +86,11 @@ def _load(spec: str, overrides: Overrides) -> Problem:
     name = path.name if path.is_dir() else path.stem
     problem = read_layout(_folder_of(path), name, checker, overrides.objective)
     problem = _overridden(problem, overrides, checker)
+    if all(map(_expects_nothing, problem.tests)):
+        raise InputError(
+            f"Every answer file of {overrides.tests or spec} is empty, "
+            "so a program that prints nothing would pass."
+        )
 
     bundled = solutions_in(_SOLUTIONS / name) if path.parent == _TESTDATA else []
     own = problem.solutions or solutions_in(problem.folder / "solutions")
@@ -178,6 +183,10 @@ def _given_tests(path: Path, need_answers: bool, tsplib: bool) -> list[Pair]:
 def _from_tsplib(test: Test) -> Test:
     is_tsplib = test.input.suffix.lower() == ".tsp"
     return test._replace(input=as_points(test.input)) if is_tsplib else test
+
+
+def _expects_nothing(test: Test) -> bool:
+    return not test.checker and test.answer is not None and not test.answer.stat().st_size
 
 
 def _cleaned(test: Test) -> Test:

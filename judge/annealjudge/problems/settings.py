@@ -36,7 +36,8 @@ class Settings:
         try:
             return cls(yaml.safe_load(read_text(path)), str(path))
         except (yaml.YAMLError, ValueError, RecursionError) as error:
-            raise InputError(f"{path} is not valid YAML: {error}") from None
+            cause = " ".join(line.strip() for line in str(error).splitlines() if line[:3] != "   ")
+            raise InputError(f"{path} is not valid YAML: {cause}") from None
 
     def __contains__(self, key: str) -> bool:
         return key in self._values

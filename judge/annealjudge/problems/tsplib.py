@@ -13,8 +13,10 @@ def as_points(path: Path) -> Path:
     head, _, body = read_text(path).partition("NODE_COORD_SECTION")
     fields = (line.partition(":") for line in head.splitlines())
     header = {key.strip(): value.strip() for key, _, value in fields}
-    for key, supported, default in ("TYPE", "TSP", "TSP"), ("EDGE_WEIGHT_TYPE", "EUC_2D", "absent"):
-        if (value := header.get(key, default)) != supported:
+    if "EDGE_WEIGHT_TYPE" not in header:
+        raise InputError(f"{path} is not a TSPLIB file: it has no EDGE_WEIGHT_TYPE.")
+    for key, supported in ("TYPE", "TSP"), ("EDGE_WEIGHT_TYPE", "EUC_2D"):
+        if (value := header.get(key, supported)) != supported:
             raise InputError(f"{path}: {key} is {value!r}, and only {supported} is supported.")
     if "FIXED_EDGES_SECTION" in head + body:
         raise InputError(f"{path}: FIXED_EDGES_SECTION is not supported.")

@@ -32,6 +32,7 @@ def load(tmp_path):
     [
         ({"notes.txt": ""}, "holds no tests"),
         (ONE_TEST | {"2.in": ""}, "2.in has no answer file"),
+        (ONE_TEST | {"1.ans": ""}, "Every answer file .* is empty"),
         (ONE_TEST | {"2.out": ""}, "2.out has no input file"),
         (ONE_TEST | {"1.out": "3\n"}, "1.ans and 1.out are both the answer"),
         (ONE_TEST | {"I.1": ""}, "1.in and I.1 are both the input"),
