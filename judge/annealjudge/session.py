@@ -75,8 +75,7 @@ class Session:
     def _submit(self, batch: list[Request]) -> Iterator[Result]:
         self.executor.submit(batch)
         self._in_flight += 1
-        # Each core has a batch waiting, so that it does not idle while we record its last.
-        while self._in_flight >= 2 * self.executor.cores:
+        while self._in_flight and self.executor.is_full(self._in_flight):
             yield from self._collect()
 
     def _collect(self) -> list[Result]:

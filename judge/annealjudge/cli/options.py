@@ -29,6 +29,7 @@ class Judging(NamedTuple):
     speeds: tuple[float, ...]
     reseed: bool
     jobs: int | None
+    cluster: str | None
     no_sandbox: bool
     resume: bool
     as_json: bool
@@ -111,6 +112,7 @@ judging_options = _all_of(
     click.option(
         "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="J", help="[default: one per core]"
     ),
+    click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
     sandbox_option,
     click.option("--resume", is_flag=True, help="Go on where the same command was cut short."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables."),

@@ -21,7 +21,7 @@ from annealjudge.session import Session
 from annealjudge.survey import Contestant
 
 # These change how a job is carried out or shown, and not what it is.
-_INCIDENTAL = {"jobs", "no_sandbox", "resume", "as_json", "detail"}
+_INCIDENTAL = {"jobs", "cluster", "no_sandbox", "resume", "as_json", "detail"}
 
 
 def solution_named(problem: Problem, name: str) -> Solution:
@@ -54,7 +54,8 @@ def entry_of(problem: Problem, solution: Solution, judging: Judging) -> Entry:
     except ValueError as error:
         raise InputError(f"--flags: {error}") from None
     source = read_source(solution.path, judging.language, flags)
-    require_toolchain(source.language)
+    if judging.cluster is None:
+        require_toolchain(source.language)
     entry = Entry(problem.name, solution.name, source)
     if not judging.settings:
         return entry
@@ -72,7 +73,12 @@ def open_session(
     sources = [contestant.entry.source.digest for contestant in contestants]
     # What a whole seed and a good score are, should the job be killed before it has an outcome.
     problems = {p.name: (len(p.tests), p.objective) for p, _, _ in contestants}
-    job = Job(command, options | {"sources": sources, "problems": problems}, judging.resume)
+    options |= {"sources": sources, "problems": problems}
+    if judging.cluster is not None:
+        from annealjudge.cli.cluster import open_cluster_session
+
+        return open_cluster_session(command, options, contestants, judging, sandbox)
+    job = Job(command, options, judging.resume)
     return Session(LocalExecutor(judging.jobs or usable_cores(), sandbox), job, sandbox)
 
 

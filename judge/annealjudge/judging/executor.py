@@ -20,6 +20,9 @@ class Executor(Protocol):
     @property
     def cores(self) -> int: ...
 
+    def is_full(self, unfinished: int) -> bool:
+        """Whether it has enough to do, with this many batches submitted and not yet taken back."""
+
     def submit(self, batch: Sequence[Request]) -> None: ...
 
     def next_done(self) -> Done:
@@ -40,6 +43,10 @@ class LocalExecutor:
         self._threads = [threading.Thread(target=self._work, args=(w,)) for w in self._workers]
         for thread in self._threads:
             thread.start()
+
+    def is_full(self, unfinished: int) -> bool:
+        # Each core has a batch waiting, so that it does not idle while its last is recorded.
+        return unfinished >= 2 * self.cores
 
     def submit(self, batch: Sequence[Request]) -> None:
         self._waiting.put(batch)

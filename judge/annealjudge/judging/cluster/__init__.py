@@ -1,0 +1,1 @@
+"""Runs on a Dask cluster whose workers share no disk with the user."""

@@ -1,0 +1,69 @@
+"""Tests and checkers packed with their files, so that no path of the user's reaches a worker."""
+
+import gzip
+import io
+import pickle
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from annealjudge.building.source import read_source
+from annealjudge.checking.testlib import testlib_of
+from annealjudge.problems.problem import Test
+
+
+class Order(NamedTuple):
+    """A request, with the keys of parcels in place of its entry and its test."""
+
+    entry: str
+    test: str
+    checker: str | None
+    rest: tuple[int, float, bool, bool, bytes]  # from the seed on
+
+
+def pack_test(test: Test) -> bytes:
+    checker = test.checker and test.checker._replace(path=Path())
+    contents = _compressed(test.input), test.answer and _compressed(test.answer)
+    return pickle.dumps((test._replace(input=Path(), answer=None, checker=checker), *contents))
+
+
+def unpack_test(parcel: bytes, folder: Path, checker_path: Path | None) -> Test:
+    test: Test
+    test, input, answer = pickle.loads(parcel)
+    folder.mkdir(exist_ok=True)
+    return test._replace(
+        input=_expanded(input, folder / "input"),
+        answer=answer and _expanded(answer, folder / "answer"),
+        checker=test.checker._replace(path=checker_path) if test.checker and checker_path else None,
+    )
+
+
+def pack_checker(path: Path) -> bytes:
+    local = read_source(path)
+    files = dict(local.own_files)
+    # A testlib.h from the user's installation goes beside the checker, where it is found first.
+    for name, content in read_source(path, headers=testlib_of(path).folders).own_files:
+        if name not in files:
+            files[str(Path(local.name).parent / name)] = content
+    return pickle.dumps(files)
+
+
+def unpack_checker(parcel: bytes, folder: Path) -> Path:
+    files: dict[str, bytes] = pickle.loads(parcel)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder / next(iter(files))
+
+
+def _compressed(path: Path) -> bytes:
+    packed = io.BytesIO()
+    with path.open("rb") as file, gzip.open(packed, "wb", compresslevel=1) as packer:
+        shutil.copyfileobj(file, packer)
+    return packed.getvalue()
+
+
+def _expanded(content: bytes, path: Path) -> Path:
+    with gzip.open(io.BytesIO(content)) as unpacker, path.open("wb") as file:
+        shutil.copyfileobj(unpacker, file)
+    return path
