@@ -10,14 +10,15 @@ import click
 
 from annealjudge.building.cache import trim_cache
 from annealjudge.errors import InputError
-from annealjudge.history.catalog import Entrant, StoredJob, entrants, stored_jobs
-from annealjudge.history.database import history_path, open_history, reading_history
+from annealjudge.history.catalog import solution_names, stored_jobs
+from annealjudge.history.database import history_path, open_history, reading_history, storable
+from annealjudge.history.entrants import Entrant, entrants, fullest
 from annealjudge.history.trimming import trim_outputs
 from annealjudge.history.versions import stored_version, version_of
 from annealjudge.problems.saving import write_files
 from annealjudge.reporting.history_tables import print_differences, print_jobs, print_versions
 from annealjudge.reporting.junit import write_junit
-from annealjudge.reporting.recount import Recount, on_equal_terms, recount
+from annealjudge.reporting.recount import on_equal_terms, recount
 from annealjudge.reporting.spreadsheet import write_csv
 from annealjudge.reporting.terminal import say
 from annealjudge.reporting.text import counted
@@ -41,7 +42,7 @@ def command(context: click.Context, everything: bool) -> None:
     with reading_history() as database:
         jobs = stored_jobs(database)
         shown = jobs if everything else jobs[-_LISTED_JOBS:]
-        print_jobs((job, entrants(database, job.id)) for job in shown)
+        print_jobs((job, solution_names(database, job.id)) for job in shown)
     if earlier := len(jobs) - len(shown):
         say(f"--all adds {counted(earlier, 'earlier job')}.", "dim")
 
@@ -52,37 +53,29 @@ def command(context: click.Context, everything: bool) -> None:
 def versions(problem: str, solution: str) -> None:
     """List every judged version of SOLUTION with its pass rate, and show the last change."""
     with reading_history() as database:
-        recounts = [
-            each
-            for job, entrant in _appearances(database, problem, solution)
-            for each in recount(database, job, [entrant])
-        ]
-    # Jobs repeat seeds, so their runs cannot be added up: the largest speaks for its version.
-    fullest: dict[object, Recount] = {}
-    for each in recounts:
-        key = each.entry.source, each.conditions, each.standing.speed, each.standing.host
-        if key not in fullest or each.standing.tally.trials >= fullest[key].standing.tally.trials:
-            fullest[key] = each
-    for group in on_equal_terms(fullest.values()):
-        print_versions(group)
+        appearances = _appearances(database, problem, solution)
+        recounts = recount(database, fullest(appearances))
+    several_hosts = len({each.conditions.host for each in appearances}) > 1
+    for group in on_equal_terms(recounts):
+        print_versions(group, several_hosts)
         say()
-    latest = recounts[-1].entry.source
-    if earlier := [each.entry.source for each in recounts if each.entry.source != latest]:
-        print_differences(earlier[-1], latest)
+    sources = {each.entrant.source: each.entry.source for each in recounts}
+    latest = appearances[-1].source
+    if earlier := [sources[each.source] for each in appearances if each.source != latest]:
+        print_differences(earlier[-1], sources[latest])
         say(f"\nTo go back: annealjudge history restore {version_of(earlier[-1])}", "dim")
 
 
-def _appearances(
-    database: sqlite3.Connection, problem: str, solution: str
-) -> list[tuple[StoredJob, Entrant]]:
+def _appearances(database: sqlite3.Connection, problem: str, solution: str) -> list[Entrant]:
     """Each may be given by its name, or by the path with which it was run."""
     surveys = (job for job in stored_jobs(database) if job.is_survey)
-    everyone = [(job, entrant) for job in surveys for entrant in entrants(database, job.id)]
-    problems = problem, Path(problem).resolve().name, Path(problem).stem
-    for name in solution, Path(solution).name, Path(solution).stem:
-        if found := [p for p in everyone if p[1].problem in problems and p[1].solution == name]:
+    everyone = [each for job in surveys for each in entrants(database, job)]
+    problems = set(map(storable, (problem, Path(problem).resolve().name, Path(problem).stem)))
+    here = [each for each in everyone if each.conditions.problem in problems]
+    for name in map(storable, (solution, Path(solution).name, Path(solution).stem)):
+        if found := [each for each in here if each.solution == name]:
             return found
-    known = ", ".join(dict.fromkeys(f"{each.problem}/{each.solution}" for _, each in everyone))
+    known = ", ".join(dict.fromkeys(f"{e.conditions.problem}/{e.solution}" for e in everyone))
     raise InputError(f"{problem}/{solution} has not been run here. These have: {known or 'none'}")
 
 
@@ -132,7 +125,8 @@ def export(job_ids: Sequence[int], csv: TextIO | None, junit: TextIO | None) -> 
         if csv:
             write_csv(database, jobs, csv)
         if junit:
-            write_junit(jobs, [each for job in jobs for each in recount(database, job)], junit)
+            everyone = [each for job in jobs for each in entrants(database, job)]
+            write_junit(jobs, recount(database, everyone), junit)
 
 
 @command.command(short_help="Bound the disk that builds and outputs use.")

@@ -1,4 +1,4 @@
-"""The stored jobs, and who took part in them."""
+"""The stored jobs."""
 
 import json
 import sqlite3
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from annealjudge.errors import InputError
-from annealjudge.history.job import is_running
+from annealjudge.history.locks import is_running
 
 # An interrupted job saved what it had found. One that was cut short left only its runs.
 State = Literal["finished", "running", "interrupted", "cut short"]
@@ -28,15 +28,6 @@ class StoredJob(NamedTuple):
     @property
     def is_survey(self) -> bool:
         return self.command in _SURVEYS
-
-
-class Entrant(NamedTuple):
-    """One version of a solution in one job."""
-
-    job: int
-    problem: str
-    solution: str
-    source: str  # its digest
 
 
 def stored_jobs(database: sqlite3.Connection, ids: Sequence[int] = ()) -> list[StoredJob]:
@@ -70,16 +61,6 @@ def stored_outcome(database: sqlite3.Connection, job: int) -> dict[str, Any]:
     return dict(json.loads(outcome or "{}"))
 
 
-def entrants(database: sqlite3.Connection, job: int) -> list[Entrant]:
-    query = """
-        SELECT job, problem, solution, source FROM cases WHERE job = ?
-        GROUP BY problem, solution, source ORDER BY min(id)"""
-    return [Entrant(*row) for row in database.execute(query, (job,))]
-
-
-def tests_used(database: sqlite3.Connection, job: int, problem: str) -> frozenset[int]:
-    """Equal for two jobs only if their inputs, answers, limits and checkers were."""
-    query = """
-        SELECT max(cases.id), test FROM cases JOIN tests ON tests.id = test
-        WHERE job = ? AND problem = ? GROUP BY name"""
-    return frozenset(test for _, test in database.execute(query, (job, problem)))
+def solution_names(database: sqlite3.Connection, job: int) -> list[str]:
+    query = "SELECT solution FROM cases WHERE job = ? GROUP BY solution ORDER BY min(id)"
+    return [name for [name] in database.execute(query, (job,))]

@@ -8,6 +8,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from annealjudge.building.languages import language_from
@@ -114,8 +115,16 @@ def writing(database: sqlite3.Connection) -> Iterator[None]:
 def digest_of(content: bytes | Path) -> str:
     if isinstance(content, bytes):
         return hashlib.sha256(content).hexdigest()[:20]
-    with content.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
+    digest = hashlib.sha256()
+    with content.open("rb", buffering=0) as file:  # file_digest would clear 256 KB for each file
+        while block := file.read(1 << 16):
+            digest.update(block)
+    return digest.hexdigest()[:20]
+
+
+def storable(name: str) -> str:
+    """A file's name may be in no encoding at all, which SQLite would refuse."""
+    return name.encode(errors="backslashreplace").decode()
 
 
 def keep_file(database: sqlite3.Connection, content: bytes) -> str:
@@ -140,5 +149,10 @@ def keep_source(database: sqlite3.Connection, source: Source) -> None:
 def kept_source(database: sqlite3.Connection, digest: str) -> Source:
     query = "SELECT language, files FROM sources WHERE digest = ?"
     language, files = map(json.loads, database.execute(query, (digest,)).fetchone())
-    contents = tuple((name, kept_file(database, file) or b"") for name, file in files)
+    contents = tuple((name, _source_file(database, file)) for name, file in files)
     return Source(contents, language_from(language["name"], language))
+
+
+@lru_cache(256)  # the thousands of versions that tuning makes share their headers
+def _source_file(database: sqlite3.Connection, digest: str) -> bytes:
+    return kept_file(database, digest) or b""

@@ -1,29 +1,20 @@
 """One command's record: its runs go in as they finish, and come back out for --resume."""
 
-import fcntl
 import json
 import os
 import time
 import zlib
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import cache
 from typing import Any
 
-from annealjudge.building.source import read_source
 from annealjudge.errors import InputError
-from annealjudge.history.database import (
-    digest_of,
-    history_path,
-    keep_file,
-    keep_source,
-    open_history,
-    writing,
-)
+from annealjudge.history.cases import Cases, checker_digest, file_digest
+from annealjudge.history.database import keep_file, open_history, storable, writing
+from annealjudge.history.locks import lock_job
 from annealjudge.judging.host import describe_host
-from annealjudge.judging.request import Entry, Evidence, Request, Result
-from annealjudge.problems.problem import Checker, Test
+from annealjudge.judging.request import Evidence, Request, Result
+from annealjudge.problems.problem import Test
 from annealjudge.verdict import Verdict
 
 # Past this, a job keeps evidence only of each solution's first failure on each test.
@@ -48,13 +39,12 @@ class Job:
         encoded = json.dumps(options, default=str, sort_keys=True)
         with writing(database):
             self.id, earlier_seconds = (self._find if resume else self._add)(command, encoded)
-            self._lock = _lock_job(self.id)
+            self._lock = lock_job(self.id)
             self._count, self._evidence_bytes = database.execute(_SO_FAR, (self.id,)).fetchone()
         self._began = time.monotonic() - earlier_seconds
         self._outcome_is_stale = resume
         self._failed: set[tuple[str, str, bool]] = set()
-        self._test_id = cache(self._add_test)
-        self._case_id = lru_cache(1 << 16)(self._add_case)
+        self._case_id = Cases(database, self.id).id_of
         self._keep_test_files = cache(self._add_test_files)
 
     @property
@@ -85,19 +75,21 @@ class Job:
 
     def recorded(self, request: Request) -> Result | None:
         """This job's own earlier result for the request, if it has one."""
+        query = f"""
+            SELECT number, {RESULT_COLUMNS} FROM runs
+            WHERE job = ? AND seed = ? AND "case" = ?"""
         with writing(self.database):
             case = self._case_id(request.entry, request.test, request.speed, request.reseed)
-            query = f'SELECT number, {RESULT_COLUMNS} FROM runs WHERE "case" = ? AND seed = ?'
-            row = self.database.execute(query, (case, request.seed)).fetchone()
+            row = self.database.execute(query, (self.id, request.seed, case)).fetchone()
         return result_from(request, self.id, row) if row else None
 
     def known_scores(self, test: Test) -> list[float]:
         """The lowest and the highest score of any job on this input, by the same scorer."""
         query = """
             SELECT min(score), max(score) FROM tests
-            JOIN cases ON cases.test = tests.id JOIN runs ON runs."case" = cases.id
-            WHERE input = ? AND checker = ? AND verdict = 'AC'"""
-        digests = _file_digest(test.input), _checker_digest(test.checker)
+            CROSS JOIN cases ON cases.test = tests.id CROSS JOIN runs ON runs."case" = cases.id
+            WHERE input = ? AND checker = ? AND verdict = 'AC' AND score IS NOT NULL"""
+        digests = file_digest(test.input), checker_digest(test.checker)
         with writing(self.database):
             extremes = self.database.execute(query, digests).fetchone()
         return [score for score in extremes if score is not None]
@@ -115,6 +107,17 @@ class Job:
             self.database.execute(_SAVE, (json.dumps(outcome), finished, self.id))
             self._note_time()
 
+    def notes(self) -> dict[str, Any]:
+        """What the job decided by the clock or the machine, and must decide again when resumed."""
+        query = "SELECT notes FROM jobs WHERE id = ?"
+        with writing(self.database):
+            return dict(json.loads(self.database.execute(query, (self.id,)).fetchone()[0]))
+
+    def note(self, name: str, value: object) -> None:
+        update = "UPDATE jobs SET notes = json_patch(notes, ?) WHERE id = ?"
+        with writing(self.database):
+            self.database.execute(update, (json.dumps({name: value}), self.id))
+
     def close(self) -> None:
         self.database.close()
         os.close(self._lock)
@@ -128,35 +131,13 @@ class Job:
         query = "SELECT id, seconds FROM jobs WHERE command = ? AND options = ? ORDER BY id DESC"
         if found := self.database.execute(query, (command, options)).fetchone():
             return found[0], found[1]
-        raise InputError(f"there is no `{command}` with these arguments and sources to resume")
+        raise InputError(
+            f"there is no `{command}` with these arguments and sources to resume; "
+            "without --resume it starts afresh"
+        )
 
     def _note_time(self) -> None:
         self.database.execute("UPDATE jobs SET seconds = ? WHERE id = ?", (self.seconds, self.id))
-
-    def _add_test(self, test: Test) -> int:
-        checker = test.checker
-        rules = {
-            "limits": test.limits._asdict(),
-            "comparison": test.comparison._asdict(),
-            "checker": checker and checker._asdict() | {"path": checker.path.name},
-            "files": test.files,
-        }
-        digests = _file_digest(test.input), _file_digest(test.answer), _checker_digest(checker)
-        paths = [path and str(path.absolute()) for path in (test.input, test.answer)]
-        insert = """
-            INSERT INTO tests VALUES (NULL, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET paths = excluded.paths RETURNING id"""
-        row = storable(test.name), *digests, json.dumps(rules, default=str), json.dumps(paths)
-        return int(self.database.execute(insert, row).fetchone()[0])
-
-    def _add_case(self, entry: Entry, test: Test, speed: float, reseed: bool) -> int:
-        keep_source(self.database, entry.source)
-        insert = """
-            INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET job = job RETURNING id"""
-        names = storable(entry.problem), storable(entry.name)
-        row = self.id, *names, entry.source.digest, json.dumps(entry.settings), self._test_id(test)
-        return int(self.database.execute(insert, (*row, speed, reseed)).fetchone()[0])
 
     def _add_test_files(self, test: Test) -> None:
         for path in filter(None, (test.input, test.answer)):
@@ -186,45 +167,3 @@ def result_from(request: Request, job: int, row: tuple[Any, ...]) -> Result:
         request, Verdict(verdict), message, cpu_s, memory_mb, bool(exact), miss, score, hashed,
         randomness, host, None, f"{job}.{number}",
     )  # fmt: skip
-
-
-def storable(name: str) -> str:
-    """A file's name may be in no encoding at all, which SQLite would refuse."""
-    return name.encode(errors="backslashreplace").decode()
-
-
-@cache
-def _file_digest(path: Path | None) -> str:
-    return digest_of(path) if path else ""
-
-
-@cache
-def _checker_digest(checker: Checker | None) -> str:
-    """With its headers and modules: a change to any of them may change a verdict."""
-    if not checker:
-        return ""
-    return digest_of(b"\0".join(content for _, content in read_source(checker.path).files))
-
-
-def is_running(job: int) -> bool:
-    with suppress(FileNotFoundError), _locks_path().open("rb", buffering=0) as locks:
-        locks.seek(job)
-        try:
-            os.lockf(locks.fileno(), os.F_TEST, 1)
-        except OSError:
-            return True
-    return False
-
-
-def _locks_path() -> Path:
-    return Path(f"{history_path()}-jobs")
-
-
-def _lock_job(job: int) -> int:
-    """Held until this process ends, so that a job cannot be resumed while it runs."""
-    descriptor = os.open(_locks_path(), os.O_RDWR | os.O_CREAT, 0o666)
-    try:
-        fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, job)
-    except OSError:
-        raise InputError(f"job {job} is still running, so it cannot be resumed") from None
-    return descriptor

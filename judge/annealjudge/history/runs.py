@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
@@ -14,6 +14,12 @@ from annealjudge.history.job import RESULT_COLUMNS, result_from
 from annealjudge.judging.request import Entry, Evidence, Request, Result
 from annealjudge.problems.files import scratch_path
 from annealjudge.problems.problem import Limits, Test
+
+# Of job ?1. A test that was edited before --resume has older cases too, which no longer count.
+CURRENT_CASES = """
+    SELECT max(cases.id) AS id, problem, solution, source, settings, test, speed
+    FROM cases JOIN tests ON tests.id = test WHERE job = ?1
+    GROUP BY problem, solution, source, name, speed"""
 
 
 def stored_run(database: sqlite3.Connection, run_id: str) -> Result:
@@ -38,15 +44,12 @@ def stored_evidence(database: sqlite3.Connection, run_id: str) -> Evidence | Non
     return Evidence(*(zlib.decompress(part) if part else b"" for part in row)) if row else None
 
 
-def stored_results(database: sqlite3.Connection, job: int) -> Iterator[Result]:
-    """In the order in which they were recorded. Their tests' files may be gone."""
+def stored_results(
+    database: sqlite3.Connection, job: int, solutions: Collection[str] | None = None
+) -> Iterator[Result]:
+    """Of all solutions or some, in the order of their recording. Test files may be gone."""
     entry_of = lru_cache(256)(partial(_entry, database))
-
-    @cache
-    def test_of(test_id: int) -> Test:
-        query = "SELECT name, rules, paths FROM tests WHERE id = ?"
-        name, rules, paths = database.execute(query, (test_id,)).fetchone()
-        return Test(name, Path(json.loads(paths)[0]), None, Limits(**json.loads(rules)["limits"]))
+    test_of = cache(partial(outline_of_test, database))
 
     @lru_cache(1 << 17)
     def case_of(case: int) -> tuple[Entry, Test, float, bool]:
@@ -56,16 +59,23 @@ def stored_results(database: sqlite3.Connection, job: int) -> Iterator[Result]:
         test, speed, reseed, *entry = database.execute(query, (case,)).fetchone()
         return entry_of(*entry), test_of(test), speed, bool(reseed)
 
-    # A test that was edited before --resume has runs from before the edit too.
     query = f"""
         SELECT "case", seed, traced, number, {RESULT_COLUMNS} FROM runs
         WHERE job = ?1 AND +"case" IN (
-            SELECT max(cases.id) FROM cases JOIN tests ON tests.id = test WHERE job = ?1
-            GROUP BY problem, solution, source, name, speed)
+            SELECT id FROM ({CURRENT_CASES})
+            WHERE ?2 IS NULL OR solution IN (SELECT value FROM json_each(?2)))
         ORDER BY number"""
-    for row in database.execute(query, (job,)):
+    names = None if solutions is None else json.dumps(list(solutions))
+    for row in database.execute(query, (job, names)):
         entry, test, speed, reseed = case_of(row[0])
         yield result_from(Request(entry, test, row[1], speed, reseed, bool(row[2])), job, row[3:])
+
+
+def outline_of_test(database: sqlite3.Connection, test_id: int) -> Test:
+    """Its name and its limits."""
+    query = "SELECT name, rules FROM tests WHERE id = ?"
+    name, rules = database.execute(query, (test_id,)).fetchone()
+    return Test(name, Path(), None, Limits(**json.loads(rules)["limits"]))
 
 
 def _entry(

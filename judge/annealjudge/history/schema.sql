@@ -9,6 +9,7 @@ CREATE TABLE jobs (
     started REAL NOT NULL,  -- Unix time
     seconds REAL NOT NULL DEFAULT 0,  -- spent so far, over all resumptions
     finished INTEGER NOT NULL DEFAULT 0,
+    notes TEXT NOT NULL DEFAULT '{}',  -- JSON: what --resume cannot tell from the runs
     outcome TEXT  -- JSON, as --json prints it
 );
 
@@ -66,7 +67,9 @@ CREATE TABLE runs (
     host TEXT NOT NULL,  -- the CPU model
     PRIMARY KEY (job, number)
 ) WITHOUT ROWID;
-CREATE UNIQUE INDEX runs_by_request ON runs ("case", seed);
+-- In this order it grows at its end, so that a commit writes few pages.
+CREATE UNIQUE INDEX runs_by_request ON runs (job, seed, "case");
+CREATE INDEX valid_scores ON runs ("case", score, verdict) WHERE verdict = 'AC' AND score IS NOT NULL;
 
 -- What failures and traced runs left behind, compressed with zlib.
 CREATE TABLE evidence (

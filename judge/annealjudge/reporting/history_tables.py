@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from annealjudge.building.source import Source
-from annealjudge.history.catalog import Entrant, StoredJob
+from annealjudge.history.catalog import StoredJob
 from annealjudge.history.versions import differences, version_of
 from annealjudge.reporting.recount import Recount
 from annealjudge.reporting.terminal import Cell, print_table, say, styled
@@ -15,24 +15,24 @@ _NAMED_SOLUTIONS = 2
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def print_jobs(jobs: Iterable[tuple[StoredJob, Sequence[Entrant]]]) -> None:
+def print_jobs(jobs: Iterable[tuple[StoredJob, Sequence[str]]]) -> None:
+    """Each with the names of its solutions."""
     rows: list[list[Cell]] = [
         [
             f"{job.id}",
             time.strftime("%b %d %H:%M", time.localtime(job.started)),
-            f"{job.command} {_subject(job, entrants)}",
+            f"{job.command} {_subject(job, solutions)}",
             f"{job.runs:,}",
             duration(job.seconds),
             styled(job.state, "" if job.state == "finished" else "yellow"),
         ]
-        for job, entrants in jobs
+        for job, solutions in jobs
     ]
     print_table(["job", "started", "<what", "runs", "time", "state"], rows)
 
 
-def _subject(job: StoredJob, entrants: Sequence[Entrant]) -> str:
+def _subject(job: StoredJob, solutions: Sequence[str]) -> str:
     problems = list(job.options["problems"])
-    solutions = dict.fromkeys(entrant.solution for entrant in entrants)
     if len(problems) > 1:
         return counted(len(problems), "problem")
     if len(solutions) > _NAMED_SOLUTIONS:
@@ -40,29 +40,27 @@ def _subject(job: StoredJob, entrants: Sequence[Entrant]) -> str:
     return " ".join([*problems, *solutions])
 
 
-def print_versions(group: Sequence[Recount]) -> None:
+def print_versions(group: Sequence[Recount], name_host: bool) -> None:
     """Of one solution, under the same conditions, oldest first."""
-    tally = group[0].standing.tally
+    conditions = group[0].entrant.conditions
     limit = max(test.test.limits.seconds for each in group for test in each.standing.tests)
-    tests = counted(len(group[0].conditions.tests), "test")
-    reseeded = ", reseeded" * group[0].conditions.reseed
-    say(styled(f"{tally.problem.name}/{group[0].entry.name}", "bold") + styled(
-        f": {tests}, {limit:g} s{reseeded}"
-    ))  # fmt: skip
-    hosts = dict.fromkeys(each.standing.host for each in group)
-    for host in hosts:
-        if len(hosts) > 1:
-            say(f"on {host}", "bold")
-        here = [each for each in group if each.standing.host == host]
-        rows = [_row(each, before) for before, each in pairwise([here[0], *here])]
-        print_table(list(rows[0]), [list(row.values()) for row in rows])
+    facts = [
+        counted(len(conditions.tests), "generated input" if conditions.seeds_per_input else "test"),
+        f"{limit:g} s",
+        *["reseeded"] * conditions.reseed,
+        *[f"on {conditions.host}"] * name_host,
+    ]
+    title = styled(f"{conditions.problem}/{group[0].entry.name}", "bold")
+    say(title + styled(f": {', '.join(facts)}"))
+    rows = [_row(each, before) for before, each in pairwise([group[0], *group])]
+    print_table(list(rows[0]), [list(row.values()) for row in rows])
 
 
 def _row(recount: Recount, before: Recount) -> dict[str, Cell]:
     standing, tally = recount.standing, recount.standing.tally
     row: dict[str, Cell] = {
         "version": version_of(recount.entry.source),
-        "job": f"{recount.job.id}",
+        "job": f"{recount.entrant.job.id}",
         tally.unit: f"{tally.trials}",
         "pass": percent(standing.rate) if tally.trials else "-",
         "95% interval": percent_range(standing.interval),
@@ -82,7 +80,8 @@ def _row(recount: Recount, before: Recount) -> dict[str, Cell]:
 def _change(old: Source, new: Source) -> str:
     if old == new:
         return ""
-    signs = [line[0] for line in differences(old, new) if not line.startswith(("+++ ", "--- "))]
+    headings = f"--- {version_of(old)}/", f"+++ {version_of(new)}/"
+    signs = [line[0] for line in differences(old, new) if not line.startswith(headings)]
     lines = f"+{signs.count('+')} -{signs.count('-')} lines"
     return lines if "@" in signs else "the file" if old.content != new.content else "the build"
 

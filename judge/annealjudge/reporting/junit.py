@@ -5,8 +5,7 @@ from typing import TextIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from annealjudge.history.catalog import StoredJob
-from annealjudge.judging.request import Result
-from annealjudge.reporting.recount import Recount
+from annealjudge.reporting.recount import Failure, Recount
 from annealjudge.reporting.text import counted, plain, replay_command, verdict_counts
 from annealjudge.stats.tally import TestTally
 from annealjudge.verdict import Verdict
@@ -31,7 +30,6 @@ def write_junit(jobs: Sequence[StoredJob], recounts: Sequence[Recount], file: Te
 def _suite(recount: Recount, several_hosts: bool) -> Element:
     standing, expectation = recount.standing, recount.saved.get("expectation")
     name = f"{recount.entry.problem}/{recount.label}"
-    name += f" at speed {standing.speed:g}" * (standing.speed != 1)
     name += f" on {standing.host}" * several_hosts
     suite = Element("testsuite", name=plain(name))
     met = bool(expectation and recount.saved["met"])
@@ -39,7 +37,7 @@ def _suite(recount: Recount, several_hosts: bool) -> Element:
         case = _add(suite, "testcase", classname=name, name=test.test.name)
         case.set("time", f"{test.cpu_s:.3f}")
         if test.failures:
-            _add_failures(case, test, recount.sample.failures[test.test.name], expected=met)
+            _add_failures(case, test, recount.sample.failures(test.test.name), expected=met)
     if expectation:
         case = _add(suite, "testcase", classname=name, name=f"expect: {expectation}")
         if not met:
@@ -49,9 +47,9 @@ def _suite(recount: Recount, several_hosts: bool) -> Element:
     return suite
 
 
-def _add_failures(case: Element, test: TestTally, failures: list[Result], expected: bool) -> None:
+def _add_failures(case: Element, test: TestTally, failures: list[Failure], expected: bool) -> None:
     text = "\n".join(
-        f"seed {each.request.seed}: {each.verdict}: {each.message}\n{replay_command(each.id)}"
+        f"seed {each.seed}: {each.verdict}: {each.message}\n{replay_command(each.run)}"
         for each in failures
     )
     if expected:

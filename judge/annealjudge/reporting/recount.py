@@ -5,117 +5,137 @@ import sqlite3
 from array import array
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from annealjudge.history.catalog import Entrant, StoredJob, stored_outcome, tests_used
-from annealjudge.history.runs import stored_results
+from annealjudge.history.catalog import StoredJob, stored_outcome
+from annealjudge.history.database import storable
+from annealjudge.history.entrants import Conditions, Entrant
+from annealjudge.history.runs import outline_of_test, stored_results
 from annealjudge.judging.request import Entry, Result
 from annealjudge.problems.files import natural_key
-from annealjudge.problems.problem import Problem, Solution, Test
+from annealjudge.problems.problem import Problem, Solution
 from annealjudge.reporting.document import Document
 from annealjudge.stats.scores import best_of, worst_of
 from annealjudge.stats.standing import ScoreRange, Seeding, Standing
-from annealjudge.stats.tally import Tally, TestTally
+from annealjudge.stats.tally import Tally
 from annealjudge.survey import seeding_of
 from annealjudge.verdict import Verdict
 
-KEPT_FAILURES = 5
+KEPT_FAILURES = 5  # of each verdict on each test
+
+
+class Failure(NamedTuple):
+    seed: int
+    run: str
+    verdict: Verdict
+    message: str
 
 
 class Sample:
     """What pictures need of a standing's runs, beyond its tally."""
 
     def __init__(self) -> None:
-        self.limit_used = array("f")
-        self.misses = array("f")
-        self.failures: defaultdict[str, list[Result]] = defaultdict(list)  # by test; lowest seeds
+        self.limit_used = array("d")
+        self.misses = array("d")
+        self._failures: defaultdict[tuple[str, Verdict], list[Failure]] = defaultdict(list)
 
     def add(self, result: Result) -> None:
-        test = result.request.test
+        test, seed = result.request.test, result.request.seed
         self.limit_used.append(result.cpu_s / test.limits.seconds)
         if result.miss is not None:
-            self.misses.append(min(result.miss, 1e30))
+            self.misses.append(result.miss)
         if result.verdict is not Verdict.AC:
-            failures = self.failures[test.name]
-            insort(failures, result, key=lambda failure: failure.request.seed)
-            del failures[KEPT_FAILURES:]
+            kept = self._failures[test.name, result.verdict]
+            if len(kept) < KEPT_FAILURES or seed < kept[-1].seed:
+                insort(kept, Failure(seed, result.id, result.verdict, result.message))
+                del kept[KEPT_FAILURES:]
 
-
-class Conditions(NamedTuple):
-    """Only results that agree in all of this can be ranked together."""
-
-    problem: str
-    tests: frozenset[int]
-    unit: str
-    reseed: bool
+    def failures(self, test: str) -> list[Failure]:
+        """Those with the lowest seeds."""
+        return sorted(each for v in Verdict for each in self._failures.get((test, v), ()))
 
 
 class Recount(NamedTuple):
-    job: StoredJob
+    entrant: Entrant
     entry: Entry
-    conditions: Conditions
     standing: Standing
     sample: Sample
     saved: Document  # this solution in the job's outcome, if there is one
 
     @property
     def label(self) -> str:
-        return " ".join([self.entry.name, *map("=".join, self.entry.settings)])
+        speed = self.standing.speed
+        settings = map("=".join, self.entry.settings)
+        return " ".join([self.entry.name, *settings, *[f"at speed {speed:g}"] * (speed != 1)])
 
 
-def recount(
-    database: sqlite3.Connection, job: StoredJob, wanted: Collection[Entrant] | None = None
-) -> list[Recount]:
-    """One for each solution, speed and CPU model of a survey, without score ranges."""
-    counts: dict[tuple[str, str, float, str], tuple[Entry, Tally, Sample] | None] = {}
-    for result in stored_results(database, job.id):
-        entry, test = result.request[:2]
+def recount(database: sqlite3.Connection, entrants: Sequence[Entrant]) -> list[Recount]:
+    """In the same order, and without score ranges."""
+    by_job = defaultdict(list)
+    for each in entrants:
+        by_job[each.job.id].append(each)
+    done = {
+        id(each.entrant): each
+        for together in by_job.values()
+        for each in _recount_job(database, together[0].job, together)
+    }
+    return [done[id(each)] for each in entrants]
+
+
+def _recount_job(
+    database: sqlite3.Connection, job: StoredJob, entrants: Sequence[Entrant]
+) -> Iterator[Recount]:
+    problems = {c: _problem(database, job, c) for c in {each.conditions for each in entrants}}
+    wanted = {(e.conditions.problem, e.solution, e.speed, e.conditions.host): e for e in entrants}
+    counts = {
+        key: (_tally(problems[each.conditions], each.conditions), Sample())
+        for key, each in wanted.items()
+    }
+    entries = {}
+    for result in stored_results(database, job.id, {each.solution for each in entrants}):
+        entry = result.request.entry
         key = entry.problem, entry.name, result.request.speed, result.host
-        if key not in counts:
-            entrant = Entrant(job.id, entry.problem, entry.name, entry.source.digest)
-            counted = wanted is None or entrant in wanted
-            counts[key] = (entry, _tally(job, test, entry.problem), Sample()) if counted else None
-        if count := counts[key]:
-            if test.name not in count[1].tests:
-                count[1].tests[test.name] = TestTally(test)
+        if count := counts.get(key):
+            entries[key] = entry
+            count[0].add(result)
             count[1].add(result)
-            count[2].add(result)
 
     outcome = {
-        (problem["name"], each["name"], each["speed"], each["host"]): each
+        (storable(problem["name"]), storable(each["name"]), each["speed"], each["host"]): each
         for problem in stored_outcome(database, job.id).get("problems", ())
         for each in problem["solutions"]
     }
-    recounts, reseed = [], job.options["reseed"]
-    for key, count in counts.items():
-        if count:
-            (entry, tally, sample), saved = count, outcome.get(key, {})
-            tally.tests = {name: tally.tests[name] for name in sorted(tally.tests, key=natural_key)}
-            seeding = Seeding(saved["seeding"]) if saved else seeding_of(entry, tally, reseed)
-            solution = Solution(entry.name, Path(entry.source.name))
-            standing = Standing(solution, *key[2:], tally, seeding, {}, job.options["gap"] / 100)
-            tests = tests_used(database, job.id, entry.problem)
-            conditions = Conditions(entry.problem, tests, tally.unit, reseed)
-            recounts.append(Recount(job, entry, conditions, standing, sample, saved))
-    return recounts
+    for key, (tally, sample) in counts.items():
+        entrant, entry, saved = wanted[key], entries[key], outcome.get(key, {})
+        reseed = entrant.conditions.reseed
+        seeding = Seeding(saved["seeding"]) if saved else seeding_of(entry, tally, reseed)
+        solution = Solution(entry.name, Path(entry.source.name))
+        standing = Standing(solution, *key[2:], tally, seeding, {}, job.options["gap"] / 100)
+        yield Recount(entrant, entry, standing, sample, saved)
 
 
-def _tally(job: StoredJob, first: Test, name: str) -> Tally:
-    """Its tests are added as they turn up, but it knows how many make a whole seed."""
-    count, objective = job.options["problems"][name]
-    problem = Problem(name, Path(), (first,) * count, "", objective=objective)
-    if job.options.get("generate"):
-        return Tally(problem, "inputs", job.options["seeds"] or 1)
-    return Tally(problem)
+def _problem(database: sqlite3.Connection, job: StoredJob, conditions: Conditions) -> Problem:
+    facts = {storable(name): each for name, each in job.options["problems"].items()}
+    count, objective = facts[conditions.problem]
+    tests = [outline_of_test(database, test) for test in conditions.tests]
+    tests.sort(key=lambda test: natural_key(test.name))
+    if not conditions.seeds_per_input:
+        tests += tests[:1] * (count - len(tests))  # for those that the job did not live to reach
+    return Problem(conditions.problem, Path(), tuple(tests), "", objective=objective)
+
+
+def _tally(problem: Problem, conditions: Conditions) -> Tally:
+    seeds = conditions.seeds_per_input
+    return Tally(problem, "inputs", seeds) if seeds else Tally(problem)
 
 
 def on_equal_terms(recounts: Iterable[Recount]) -> list[list[Recount]]:
     """Groups them by their conditions, and measures each group's scores against its best."""
     groups = defaultdict(list)
     for each in recounts:
-        groups[each.conditions].append(each)
+        groups[each.entrant.conditions].append(each)
     return [
         [each._replace(standing=each.standing._replace(ranges=ranges)) for each in group]
         for group in groups.values()
@@ -135,7 +155,7 @@ def _score_ranges(group: Sequence[Recount]) -> dict[str, ScoreRange]:
                 here[test.test.name] += min(valid), max(valid)
         for saved in each.saved.get("tests", ()):
             if saved["best_known_score"] is not None:
-                elsewhere[saved["name"]].append(saved["best_known_score"])
+                elsewhere[storable(saved["name"])].append(saved["best_known_score"])
     return {
         name: ScoreRange(
             best_of(here[name] + elsewhere[name], objective) or 0.0,

@@ -1,6 +1,7 @@
 """Runs as CSV, one to a row."""
 
 import csv
+import re
 import sqlite3
 from collections.abc import Iterable
 from functools import lru_cache
@@ -17,6 +18,8 @@ _COLUMNS = (
     "cpu_s", "time_limit_s", "memory_mb", "memory_limit_mb", "exact", "miss", "score", "host",
     "message",
 )  # fmt: skip
+# Where commas are decimal points, cells begin after semicolons and line ends, even inside quotes.
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
 
 def write_csv(database: sqlite3.Connection, jobs: Iterable[StoredJob], file: TextIO) -> None:
@@ -38,5 +41,4 @@ def write_csv(database: sqlite3.Connection, jobs: Iterable[StoredJob], file: Tex
 @lru_cache(1 << 14)
 def _text(words: str) -> str:
     """A leading apostrophe keeps a spreadsheet from taking it for a formula."""
-    words = plain(words)
-    return f"'{words}" if words.lstrip().startswith(("=", "+", "-", "@")) else words
+    return _FORMULA.sub("'", plain(words))

@@ -1,0 +1,69 @@
+"""Storing all of a request but its seed: the source, the test and the rules."""
+
+import json
+import sqlite3
+from functools import cache, lru_cache, partial
+from pathlib import Path
+
+from annealjudge.building.source import read_source
+from annealjudge.history.database import digest_of, keep_source, storable
+from annealjudge.judging.request import Entry
+from annealjudge.problems.problem import Checker, Comparison, Limits, Test
+
+_ADD_CASE = """
+    INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET job = job RETURNING id"""
+_ADD_TEST = """
+    INSERT INTO tests VALUES (NULL, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET paths = excluded.paths RETURNING id"""
+
+
+class Cases:
+    """One job's. `id_of` adds a case that is new, so it belongs inside a transaction."""
+
+    def __init__(self, database: sqlite3.Connection, job: int) -> None:
+        self._database, self._job = database, job
+        self.id_of = lru_cache(1 << 17)(self._add_case)
+        self._test_id = cache(self._add_test)
+        self._keep_source = lru_cache(16)(partial(keep_source, database))
+
+    def _add_case(self, entry: Entry, test: Test, speed: float, reseed: bool) -> int:
+        self._keep_source(entry.source)
+        row = (
+            self._job, storable(entry.problem), storable(entry.name), entry.source.digest,
+            json.dumps(entry.settings), self._test_id(test), speed, reseed,
+        )  # fmt: skip
+        return int(self._database.execute(_ADD_CASE, row).fetchone()[0])
+
+    def _add_test(self, test: Test) -> int:
+        digests = file_digest(test.input), file_digest(test.answer), checker_digest(test.checker)
+        rules = _rules(test.limits, test.comparison, test.checker, test.files)
+        paths = [path and str(path.absolute()) for path in (test.input, test.answer)]
+        row = storable(test.name), *digests, rules, json.dumps(paths)
+        return int(self._database.execute(_ADD_TEST, row).fetchone()[0])
+
+
+@cache
+def file_digest(path: Path | None) -> str:
+    return digest_of(path) if path else ""
+
+
+@cache
+def checker_digest(checker: Checker | None) -> str:
+    """With its headers and modules: a change to any of them may change a verdict."""
+    if not checker:
+        return ""
+    return digest_of(b"\0".join(content for _, content in read_source(checker.path).files))
+
+
+@cache
+def _rules(
+    limits: Limits, comparison: Comparison, checker: Checker | None, files: tuple[str, str] | None
+) -> str:
+    rules = {
+        "limits": limits._replace(seconds=float(limits.seconds))._asdict(),
+        "comparison": comparison._asdict(),
+        "checker": checker and checker._asdict() | {"path": checker.path.name},
+        "files": files,
+    }
+    return json.dumps(rules, default=str)
