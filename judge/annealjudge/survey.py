@@ -3,9 +3,11 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from annealjudge.building.seeding import seeds_itself
+from annealjudge.history.job import Job
 from annealjudge.history.runs import stored_evidence
 from annealjudge.judging.request import Entry, Request, Result
 from annealjudge.problems.problem import Problem, Solution
@@ -117,7 +119,9 @@ class Survey:
         return [heat for heat in self._heats if heat.contestant.problem is problem]
 
     def _standings_on(self, problem: Problem, probe: bool) -> list[Standing]:
-        ranges, varies = self._score_ranges(problem), self._varies if probe else None
+        tallies = [tally for heat in self._heats_on(problem) for tally in heat.tallies.values()]
+        ranges = score_ranges(self._session.job, problem, tallies)
+        varies = partial(varies_with_seed, self._session) if probe else None
         return [
             Standing(
                 heat.contestant.solution,
@@ -132,33 +136,27 @@ class Survey:
             for host, tally in heat.tallies.items()
         ]
 
-    def _score_ranges(self, problem: Problem) -> dict[str, ScoreRange]:
-        ranges = {}
-        for test in problem.tests if problem.objective else ():
-            assert problem.objective
-            stated = [] if test.best is None else [test.best]
-            known = [*self._session.job.known_scores(test), *stated]
-            tallies = (tally for heat in self._heats_on(problem) for tally in heat.tallies.values())
-            here = [
-                s for tally in tallies for s in tally.tests[test.name].scores if not math.isnan(s)
-            ]
-            # A failure's price follows this command's runs, lest some old blunder inflate it.
-            best, worst = (
-                best_of(known, problem.objective),
-                worst_of(here or known, problem.objective),
-            )
-            if best is not None and worst is not None:
-                ranges[test.name] = ScoreRange(best, worst)
-        return ranges
 
-    def _varies(self, result: Result) -> bool:
-        """Whether the output changes with the seed while time passes exactly as it did."""
-        evidence = stored_evidence(self._session.job.database, result.id)
-        request = result.request._replace(clock_tape=evidence.clock_tape if evidence else b"")
-        others = (request._replace(seed=request.seed + 1 + turn) for turn in range(_PROBES))
-        return any(
-            self._session.run_unrecorded(r).output_hash != result.output_hash for r in others
-        )
+def score_ranges(job: Job, problem: Problem, tallies: Sequence[Tally]) -> dict[str, ScoreRange]:
+    ranges = {}
+    for test in problem.tests if problem.objective else ():
+        assert problem.objective
+        stated = [] if test.best is None else [test.best]
+        known = [*job.known_scores(test), *stated]
+        here = [s for tally in tallies for s in tally.tests[test.name].scores if not math.isnan(s)]
+        # A failure's price follows this command's runs, lest some old blunder inflate it.
+        best, worst = best_of(known, problem.objective), worst_of(here or known, problem.objective)
+        if best is not None and worst is not None:
+            ranges[test.name] = ScoreRange(best, worst)
+    return ranges
+
+
+def varies_with_seed(session: Session, result: Result) -> bool:
+    """Whether the output changes with the seed while time passes exactly as it did."""
+    evidence = stored_evidence(session.job.database, result.id)
+    request = result.request._replace(clock_tape=evidence.clock_tape if evidence else b"")
+    others = (request._replace(seed=request.seed + 1 + turn) for turn in range(_PROBES))
+    return any(session.run_unrecorded(r).output_hash != result.output_hash for r in others)
 
 
 def seeding_of(

@@ -72,6 +72,11 @@ class Tally:
         if len(trial) == self._runs_per_trial:
             self._complete(self._open_trials.pop(key))
 
+    def fail_open_trials(self) -> None:
+        """Counts the trials that were given up at their first failure."""
+        self.trials += len(self._open_trials)
+        self._open_trials.clear()
+
     def verdicts(self) -> Counter[Verdict]:
         total: Counter[Verdict] = Counter()
         for test in self.tests.values():
