@@ -15,7 +15,7 @@ from annealjudge.stats.tally import TestTally
 from annealjudge.verdict import Verdict
 
 _MESSAGE_LINES = 24
-_SEEDING_NOTES = {
+SEEDING_NOTES = {
     Seeding.FIXED: "does not use the seed, so every submission would repeat the same runs. "
     "--reseed shows how much is luck, and --generate how it does on other inputs.",
     Seeding.TIMING: "does not use the seed: its outputs vary only with the clock. "
@@ -169,7 +169,7 @@ def _notes(standing: Standing) -> Iterator[str]:
         got = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         yield f"did not meet its expectation ({expectation}): it got {got}."
     if not standing.independent and (Verdict.AC in verdicts or Verdict.WA in verdicts):
-        yield _SEEDING_NOTES[standing.seeding]
+        yield SEEDING_NOTES[standing.seeding]
 
 
 def _failures_to_show(standing: Standing, detail: bool) -> list[Result]:
