@@ -1,0 +1,74 @@
+"""Which of the stored results a report shows."""
+
+import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from annealjudge.errors import InputError
+from annealjudge.history.catalog import StoredJob, stored_jobs, stored_outcome
+from annealjudge.history.entrants import Conditions, Entrant, entrants, fullest, latest_versions
+from annealjudge.reporting.document import Document
+from annealjudge.reporting.page.surveys import SurveySection, survey_section
+from annealjudge.reporting.recount import on_equal_terms, recount
+
+# Unless jobs are named, a report looks no further back than this.
+RECENT_RANKINGS, RECENT_STUDIES = 12, 6
+
+
+class Study(NamedTuple):
+    """A `tune` or a `compare`. Its runs are no fair sample, so only its own outcome counts."""
+
+    job: StoredJob
+    outcome: Document  # empty if it was cut short
+
+
+class Contents(NamedTuple):
+    surveys: list[SurveySection]
+    studies: list[Study]
+    jobs: list[StoredJob]  # those that are shown
+    left_out: int  # how many of the history's others
+
+
+def gather(database: sqlite3.Connection, job_ids: Sequence[int]) -> Contents:
+    """Of these jobs, or else the latest version of each solution. The newest comes first."""
+    jobs = stored_jobs(database, job_ids)
+    others = [job for job in reversed(jobs) if not job.is_survey and job.runs]
+    if job_ids:
+        everyone = [each for job in jobs if job.is_survey for each in entrants(database, job)]
+    else:
+        everyone, others = latest_versions(_recent_entrants(database, jobs)), _latest(others)
+    if not everyone and not others:
+        raise InputError("there is nothing to report: no run was recorded")
+
+    last_job = {each.conditions: each.job.id for each in everyone}
+    chosen = sorted(fullest(everyone), key=lambda each: -last_job[each.conditions])
+    surveys = [survey_section(database, g) for g in on_equal_terms(recount(database, chosen))]
+    studies = [Study(job, stored_outcome(database, job.id)) for job in others]
+    shown = {each.job.id for each in chosen} | {job.id for job in others}
+    left_out = 0 if job_ids else len(jobs) - len(shown)
+    return Contents(surveys, studies, [job for job in jobs[::-1] if job.id in shown], left_out)
+
+
+def _recent_entrants(database: sqlite3.Connection, jobs: Sequence[StoredJob]) -> list[Entrant]:
+    seen: set[Conditions] = set()
+    recent: list[list[Entrant]] = []
+    for job in reversed(jobs):
+        here = entrants(database, job) if job.is_survey else []
+        seen |= {each.conditions for each in here}
+        if any(recent) and len(seen) > RECENT_RANKINGS:
+            break
+        recent.append(here)
+    return [each for here in reversed(recent) for each in here]
+
+
+def _latest(newest_first: Sequence[StoredJob]) -> list[StoredJob]:
+    """For each command and its solutions, the last that finished and a later one that did not."""
+    settled, chosen = set(), dict[object, StoredJob]()
+    for job in newest_first:
+        names = map(job.options.get, ("problem", "solution", "first", "second"))
+        subject, finished = (job.command, *names), job.state == "finished"
+        if subject not in settled:
+            chosen.setdefault((subject, finished), job)
+        if finished:
+            settled.add(subject)
+    return list(chosen.values())[:RECENT_STUDIES]

@@ -1,0 +1,51 @@
+"""Filling the templates. Whatever is not a chart goes in as text."""
+
+import time
+from collections import Counter
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from annealjudge.history.versions import version_of
+from annealjudge.reporting import text
+from annealjudge.reporting.page import study_charts, survey_charts
+from annealjudge.reporting.page.contents import Contents
+from annealjudge.reporting.page.traces import trace_chart
+from annealjudge.reporting.tables import SEEDING_NOTES
+
+
+def render_page(contents: Contents) -> str:
+    templates = Environment(
+        loader=PackageLoader("annealjudge.reporting.page", "."),
+        extensions=["jinja2.ext.do"],
+        autoescape=True,
+        finalize=_visible,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "counted": text.counted,
+        "duration": text.duration,
+        "number": text.number,
+        "percent": text.percent,
+        "percent_range": lambda interval: text.percent_range(interval).replace("-", "\N{EN DASH}"),
+        "replay_command": text.replay_command,
+        "verdict_counts": lambda counts: text.verdict_counts(Counter(counts)),
+        "version": version_of,
+        "date": lambda when: time.strftime("%Y-%m-%d %H:%M", time.localtime(when)),
+    }
+    templates.globals |= {
+        "survey_pictures": survey_charts.survey_pictures,
+        "trace_chart": trace_chart,
+        "sides_chart": study_charts.sides_chart,
+        "progress_chart": study_charts.progress_chart,
+        "effect_chart": study_charts.effect_chart,
+        "MOST_ROWS": survey_charts.MOST_ROWS,
+        "SEEDING_NOTES": SEEDING_NOTES,
+    }
+    return templates.get_template("page.html").render(contents._asdict(), now=time.time())
+
+
+def _visible(value: object) -> object:
+    return text.plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,107 @@
+"""One ranking's part of the report: its rows, its map of tests and its traces."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from annealjudge.history.entrants import Conditions
+from annealjudge.history.runs import stored_evidence
+from annealjudge.history.versions import version_of
+from annealjudge.problems.problem import Problem, Test
+from annealjudge.reporting.page.traces import Trace, trace_in
+from annealjudge.reporting.recount import Recount
+from annealjudge.stats.standing import Scores, Standing, ranked
+from annealjudge.stats.tally import TestTally
+
+_MAP_CELLS, _FEWEST_MAPPED_TESTS, _MOST_MAPPED_TESTS = 1500, 10, 100
+_TRACES = 8
+_TESTS_SEARCHED_FOR_A_TRACE = 20
+
+
+class Row(NamedTuple):
+    rank: int  # among those at its speed
+    label: str
+    recount: Recount
+    standing: Standing
+    scores: Scores | None
+
+    @property
+    def points(self) -> float | None:
+        return self.recount.saved.get("mean_points")
+
+    @property
+    def answered(self) -> bool:
+        """Whether any run went on to its end, without which nothing is known of its seeding."""
+        return any(test.outputs for test in self.standing.tests)
+
+
+class ShownTrace(NamedTuple):
+    label: str
+    test: str
+    seed: int
+    verdict: str
+    trace: Trace
+
+
+class SurveySection(NamedTuple):
+    conditions: Conditions
+    problem: Problem
+    rows: list[Row]  # best first; those at the speed that is nearest to 1 come before the others
+    mapped: list[Test]
+    traces: list[ShownTrace]
+
+    @property
+    def main_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.standing.speed == self.rows[0].standing.speed]
+
+
+def survey_section(database: sqlite3.Connection, group: Sequence[Recount]) -> SurveySection:
+    problem, rows = group[0].standing.tally.problem, _rows(group)
+    section = SurveySection(group[0].entrant.conditions, problem, rows, _mapped(problem, rows), [])
+    traces = (_trace(database, row) for row in section.main_rows)
+    return section._replace(traces=list(islice(filter(None, traces), _TRACES)))
+
+
+def _rows(group: Sequence[Recount]) -> list[Row]:
+    recounts = {id(each.standing): each for each in group}
+    labels = Counter(each.label for each in group)
+    speeds = sorted({each.standing.speed for each in group}, key=lambda s: (max(s, 1 / s), s))
+    rows = []
+    for speed in speeds[:1] + sorted(speeds[1:]):
+        standings = ranked([each.standing for each in group if each.standing.speed == speed])
+        for rank, standing in enumerate(standings, 1):
+            each = recounts[id(standing)]
+            version = f" ({version_of(each.entry.source)})" * (labels[each.label] > 1)
+            rows.append(Row(rank, each.label + version, each, standing, standing.scores))
+    return rows
+
+
+def _worst_first(standing: Standing) -> list[TestTally]:
+    worst = standing.worst_test
+    return sorted(standing.tests, key=lambda test: (test is not worst, -test.failures / test.runs))
+
+
+def _mapped(problem: Problem, rows: Sequence[Row]) -> list[Test]:
+    """If there are too many, each solution in turn names its worst, so that no failure drowns."""
+    tests = list(dict.fromkeys(problem.tests))
+    room = max(_FEWEST_MAPPED_TESTS, min(_MOST_MAPPED_TESTS, _MAP_CELLS // len(rows)))
+    if len(tests) <= room:
+        return tests
+    turns = sorted(
+        (not test.failures, turn, row.rank, test.test.name)
+        for row in rows
+        for turn, test in enumerate(_worst_first(row.standing)[:room])
+    )
+    names = set(islice(dict.fromkeys(name for *_, name in turns), room))
+    return [test for test in tests if test.name in names]
+
+
+def _trace(database: sqlite3.Connection, row: Row) -> ShownTrace | None:
+    for test in _worst_first(row.standing)[:_TESTS_SEARCHED_FOR_A_TRACE]:
+        run = test.traced
+        evidence = run and stored_evidence(database, run.id)
+        if run and evidence and (trace := trace_in(evidence.stderr)):
+            return ShownTrace(row.label, test.test.name, run.request.seed, run.verdict, trace)
+    return None
