@@ -6,10 +6,13 @@ import pickle
 import sysconfig
 import uuid
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import dask.config
 from distributed import Client, Future
@@ -41,15 +44,21 @@ class Machine(NamedTuple):
     cores: int
 
 
+@dataclass(eq=False)
+class _Parcel:
+    future: Future[bytes]
+
+
 class Connection:
     def __init__(self, address: str, languages: Collection[Language], confined: bool) -> None:
         self.address = address
-        self._needs = list(languages), confined
+        self._languages, self._confined = list(languages), confined
         self._visit = uuid.uuid4().hex
         self._fit: dict[str, Machine] = {}
         self._unfit: set[str] = set()
-        self._entries: dict[Hashable, Future[bytes]] = {}  # the most recently used is last
-        self._files: dict[Hashable, Future[bytes]] = {}
+        self._entries: dict[Hashable, _Parcel] = {}  # the most recently used is last
+        self._files: dict[Hashable, _Parcel] = {}
+        self._held: defaultdict[str, WeakSet[_Parcel]] = defaultdict(WeakSet)  # by worker
         self._client: Any = _connect(address)
 
     def check_scheduler(self) -> None:
@@ -84,12 +93,16 @@ class Connection:
         """`tell` is called from another thread, or never if the worker is lost."""
         if self._client.status != "running":
             raise self.lost()
-        parcels: dict[str, Future[bytes]] = {}
+        # Dask drops a worker's copy of data as soon as no task needs it, so workers keep their own.
+        held, carried = self._held[worker], dict[str, _Parcel]()
 
-        def key_of(sent: dict[Any, Future[bytes]], thing: Any, pack: Callable[[Any], bytes]) -> str:
-            parcel = sent[thing] = sent.pop(thing, None) or self._post(pack(thing), worker)
-            parcels[str(parcel.key)] = parcel
-            return str(parcel.key)
+        def key_of(sent: dict[Any, _Parcel], thing: Any, pack: Callable[[Any], bytes]) -> str:
+            parcel = sent.pop(thing) if thing in sent else self._post(pack(thing), worker)
+            sent[thing] = parcel
+            key = str(parcel.future.key)
+            if parcel not in held:
+                carried[key] = parcel
+            return key
 
         def order_of(request: Request) -> Order:
             entry, test, checker = request.entry, request.test, request.test.checker
@@ -100,15 +113,26 @@ class Connection:
                 request[2:],
             )
 
+        async def await_answer() -> None:
+            try:
+                answers = pickle.loads(await task)
+            except BaseException as error:
+                held.clear()  # it may have started afresh
+                tell(error)
+            else:
+                held.update(carried.values())
+                tell(list(map(_done, batches, answers)))
+
         orders = [list(map(order_of, batch)) for batch in batches]
         while len(self._entries) > _KEPT_ENTRIES:
             del self._entries[next(iter(self._entries))]
         # As bytes, because Dask would search through every list and tuple for its own objects.
-        arguments = self._visit, self._needs[1], pickle.dumps((list(parcels), orders))
+        arguments = self._visit, self._confined, pickle.dumps((list(carried), orders))
+        contents = (parcel.future for parcel in carried.values())
         task: Future[bytes] = self._client.submit(
-            carry_out, *arguments, *parcels.values(), workers=[worker], pure=False
+            carry_out, *arguments, *contents, workers=[worker], pure=False
         )
-        self._client.loop.add_callback(_await_answer, task, batches, tell)
+        self._client.loop.add_callback(await_answer)
         return task
 
     def close(self) -> None:
@@ -121,17 +145,18 @@ class Connection:
         with suppress(OSError):
             self._client.close(timeout=_GOODBYE_SECONDS)
 
-    def _post(self, content: bytes, worker: str) -> Future[bytes]:
+    def _post(self, content: bytes, worker: str) -> _Parcel:
         """As a task and not as scattered data, so that the scheduler can replace a lost copy."""
-        parcel: Future[bytes] = self._client.submit(
+        future = self._client.submit(
             bytes, content, key=f"parcel-{uuid.uuid4().hex}", workers=[worker],
             allow_other_workers=True, priority=1,
         )  # fmt: skip
-        return parcel
+        return _Parcel(future)
 
     def _examine(self, newcomers: set[str], cores: dict[str, int]) -> list[str]:
         faults = {}
-        for name, question in (*_VERSIONS.items(), ("", (examine, *self._needs))):
+        examination = examine, self._languages, self._confined
+        for name, question in (*_VERSIONS.items(), ("", examination)):
             if not newcomers:
                 break
             answers = self._client.run(*question, workers=list(newcomers), on_error="return")
@@ -179,15 +204,6 @@ def _failure(answer: object) -> str:
     return str(answer) if isinstance(answer, Exception) else ""
 
 
-async def _await_answer(
-    task: Future[bytes], batches: Sequence[Sequence[Request]], tell: Callable[[Answer], None]
-) -> None:
-    try:
-        answers = pickle.loads(await task)
-    except BaseException as error:
-        tell(error)
-        return
-    tell([
-        Done([Result(request, *rest) for request, rest in zip(batch, results, strict=True)], seconds)
-        for batch, (results, seconds) in zip(batches, answers, strict=True)
-    ])  # fmt: skip
+def _done(batch: Sequence[Request], answer: tuple[list[tuple[Any, ...]], float]) -> Done:
+    results = zip(batch, answer[0], strict=True)
+    return Done([Result(request, *rest) for request, rest in results], answer[1])

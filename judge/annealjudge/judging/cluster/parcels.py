@@ -28,12 +28,12 @@ def pack_test(test: Test) -> bytes:
 
 
 def unpack_test(parcel: bytes, folder: Path, checker_path: Path | None) -> Test:
-    test: Test
-    test, input, answer = pickle.loads(parcel)
+    packed: tuple[Test, bytes, bytes | None] = pickle.loads(parcel)
+    test, input, answer = packed
     folder.mkdir(exist_ok=True)
     return test._replace(
         input=_expanded(input, folder / "input"),
-        answer=answer and _expanded(answer, folder / "answer"),
+        answer=_expanded(answer, folder / "answer") if answer else None,
         checker=test.checker._replace(path=checker_path) if test.checker and checker_path else None,
     )
 

@@ -9,7 +9,6 @@ import time
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from distributed import get_worker
@@ -19,7 +18,7 @@ from annealjudge.building.languages import Language
 from annealjudge.errors import InputError, JudgeError
 from annealjudge.judging.cluster.parcels import Order, unpack_checker, unpack_test
 from annealjudge.judging.host import cpu_model
-from annealjudge.judging.request import Request
+from annealjudge.judging.request import Entry, Request
 from annealjudge.judging.worker import Worker
 from annealjudge.problems.problem import Test
 from annealjudge.running.native import seed_library_path, supervisor_path
@@ -53,16 +52,19 @@ async def examine(languages: Sequence[Language], confined: bool) -> str:
 
 
 def carry_out(visit_id: str, confined: bool, task: bytes, *contents: bytes) -> bytes:
-    """For each batch of orders: its results without their requests, and the seconds it took."""
+    """For each batch of orders: its results without their requests, and the seconds it took.
+
+    `contents` are those of its parcels that this visit has not had yet.
+    """
     keys: list[str]
     batches: list[list[Order]]
     keys, batches = pickle.loads(task)
     parcels = dict(zip(keys, contents, strict=True))
-    entry_of = cache(lambda key: pickle.loads(parcels[key]))
     answers = []
     with _visiting(visit_id, confined) as (visit, worker):
         for batch in batches:
-            requests = [Request(entry_of(o.entry), visit.test(o, parcels), *o.rest) for o in batch]
+            entry = visit.entry(batch[0], parcels)
+            requests = [Request(entry, visit.test(order, parcels), *order.rest) for order in batch]
             start = time.monotonic()
             results = [result[1:] for result in worker.judge(requests)]
             answers.append((results, time.monotonic() - start))
@@ -90,6 +92,16 @@ class _Visit:
         self._tests: dict[str, Test] = {}
         self._checkers: dict[str | None, Path | None] = {None: None}
         threading.Thread(target=self._tidy_afterwards, args=(id,), daemon=True).start()
+
+    def entry(self, order: Order, parcels: Mapping[str, bytes]) -> Entry:
+        path = self._folder / order.entry
+        with self._unpacking:
+            if not path.exists():
+                draft = self._folder / "draft"
+                draft.write_bytes(parcels[order.entry])
+                draft.rename(path)
+        entry: Entry = pickle.loads(path.read_bytes())
+        return entry
 
     def test(self, order: Order, parcels: Mapping[str, bytes]) -> Test:
         test, checker = order.test, order.checker
