@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 from folder import Folder
+
+# A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

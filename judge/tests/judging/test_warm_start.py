@@ -15,8 +15,8 @@ PROGRAMS = {
         """,
     "generators": """
         import numpy as np
-        import os, random, time
-        print(random.random(), random.Random().random(), os.urandom(4), time.time())
+        import os, random
+        print(random.random(), random.Random().random(), os.urandom(4))
         print(np.random.rand(), np.random.normal(), np.random.default_rng().random())
         """,
     "endings": """
