@@ -4,7 +4,7 @@ import pytest
 
 from folder import Folder
 
-# A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* Above every real id, so that the one shown to a run names no other process. */
-enum { FIRST_APPARENT_PID = 1 << 22, APPARENT_PIDS = 1 << 22, HEAP_SHIFTS = 1 << 13 };
+enum { FIRST_APPARENT_PID = 1 << 22, APPARENT_PIDS = 1 << 22, HEAP_SHIFTS = 8000 };
 
 static struct aj_identity identity;
 static uint64_t forks;
@@ -51,8 +51,11 @@ const struct aj_identity *aj_identity(void) {
 }
 
 __attribute__((constructor)) static void start(void) {
-    /* Some programs seed from the address of `new char`. */
-    sbrk(aj_mix(~aj_identity()->seed) % HEAP_SHIFTS * 4096);
+    /* Some programs seed from the address of `new char`. A larger block would not be on the heap.
+     */
+    static void *volatile shift;
+    shift = malloc(aj_mix(~aj_identity()->seed) % HEAP_SHIFTS * 16);
+    (void)shift;
 }
 
 void aj_note(uint32_t drew) {
