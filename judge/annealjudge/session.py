@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from annealjudge.history.job import Job
 from annealjudge.judging.executor import Executor
@@ -67,6 +67,17 @@ class Session:
     def generate(self, problem: Problem, seeds: Iterable[int]) -> Iterator[Test]:
         cores = min(self.executor.cores, usable_cores())
         return generate_tests(problem, seeds, cores, self.sandbox)
+
+    def save(self, outcome: dict[str, Any], finished: bool) -> dict[str, Any]:
+        """Returns the outcome as it is saved, with the facts of the job."""
+        document = outcome | {
+            "job": self.job.id,
+            "host": self.job.host,
+            "interrupted": not finished,
+            "resumed_runs": self.reused,
+        }
+        self.job.save(document, finished)
+        return document
 
     def _batch_size(self, request: Request) -> float:
         seconds = self._seconds_per_run.get(request.entry.source.digest, _BATCH_SECONDS)

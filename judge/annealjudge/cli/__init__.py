@@ -10,7 +10,7 @@ import click
 from annealjudge.errors import InputError, JudgeError
 
 # Each is a module here with a `command`, imported only when it is asked for.
-_COMMANDS = ("run", "submit", "replay", "report", "history", "check", "new", "export")
+_COMMANDS = ("run", "submit", "compare", "tune", "replay", "report", "history", "check", "new", "export")
 
 
 class Exit(IntEnum):

@@ -51,13 +51,13 @@ def _speeds(context: click.Context, option: click.Parameter, text: str) -> tuple
     return speeds
 
 
-def _finite(context: click.Context, option: click.Parameter, value: float) -> float:
-    if not math.isfinite(value):
+def finite(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
         raise click.BadParameter("it must be a number")
     return value
 
 
-def _all_of(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+def all_of(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         for option in reversed(options):
             command = option(command)
@@ -68,7 +68,7 @@ def _all_of(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
 
 _file = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-tolerance_options = _all_of(
+tolerance_options = all_of(
     click.option("--abs-tol", callback=_decimal, metavar="X", help="Allowed absolute error."),
     click.option("--rel-tol", callback=_decimal, metavar="X", help="Allowed relative error."),
     click.option("--exact", is_flag=True, help="Allow no error: tokens must be identical."),
@@ -78,7 +78,7 @@ sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run programs with all your rights."
 )
 
-judging_options = _all_of(
+judging_options = all_of(
     click.option("--tests", type=Path, metavar="PATH", help="Other tests: a folder, zip or input."),
     click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for one run."),
     click.option("--memory-limit", type=int, metavar="MB", help="Memory for one run."),
@@ -118,7 +118,7 @@ judging_options = _all_of(
     click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables."),
 )
 
-survey_options = _all_of(
+survey_options = all_of(
     click.option(
         "--seeds",
         type=click.IntRange(1, MAX_SEEDS),
@@ -129,7 +129,7 @@ survey_options = _all_of(
         "--gap",
         type=click.FloatRange(0, 100),
         default=1.0,
-        callback=_finite,
+        callback=finite,
         metavar="PERCENT",
         help="A score this close to the best known counts as near it. [default: 1]",
     ),

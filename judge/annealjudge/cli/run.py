@@ -64,7 +64,7 @@ def judge(
     )  # fmt: skip
     with open_session(name, given, contestants, judging) as session, progress_bar() as show:
         if count:
-            contestants = _on_fresh_inputs(session, contestants, judging.first_seed, count, show)
+            contestants = on_fresh_inputs(session, contestants, judging.first_seed, count, show)
         survey = Survey(session, contestants, plan)
         try:
             survey.run(lambda each, share: show(f"{each.problem.name}/{each.entry.name}", share))
@@ -72,15 +72,8 @@ def judge(
         except KeyboardInterrupt:
             session.executor.close()
             problems, finished = survey.standings(probe=False), False
-        job = session.job
-        document = standings_document(problems) | {
-            "job": job.id,
-            "host": job.host,
-            "interrupted": not finished,
-            "resumed_runs": session.reused,
-            "saved_tests": _save_failing_inputs(problems, job.id) if count else [],
-        }
-        job.save(document, finished)
+        saved = _save_failing_inputs(problems, session.job.id) if count else []
+        document = session.save(standings_document(problems) | {"saved_tests": saved}, finished)
     if judging.as_json:
         click.echo(json.dumps(document))
     else:
@@ -88,7 +81,7 @@ def judge(
     return _status(problems) if finished else Exit.INTERRUPTED, problems
 
 
-def _on_fresh_inputs(
+def on_fresh_inputs(
     session: Session, contestants: Sequence[Contestant], first_seed: int, count: int, show: Show
 ) -> list[Contestant]:
     seeds = range(FIRST_GENERATOR_SEED + first_seed, FIRST_GENERATOR_SEED + first_seed + count)
@@ -116,7 +109,7 @@ def _save_failing_inputs(problems: Sequence[ProblemStandings], job: int) -> list
 
 
 def _print(problems: Sequence[ProblemStandings], document: dict[str, Any], detail: bool) -> None:
-    from annealjudge.reporting.tables import print_standings
+    from annealjudge.reporting.tables import print_resumption, print_standings
     from annealjudge.reporting.terminal import say
 
     for index, (problem, standings) in enumerate(problems):
@@ -125,10 +118,7 @@ def _print(problems: Sequence[ProblemStandings], document: dict[str, Any], detai
         print_standings(problem, standings, detail)
     for folder, count in Counter(Path(path).parent for path in document["saved_tests"]).items():
         say(f"\nSaved {counted(count, 'failing input')}, smallest first: --tests {folder}")
-    if document["resumed_runs"]:
-        say(f"\nResumed: {counted(document['resumed_runs'], 'run')} came from the history.")
-    if document["interrupted"]:
-        say("\nInterrupted: rates count only whole seeds. Add --resume to go on.", "yellow")
+    print_resumption(document, "rates count only whole seeds")
 
 
 def _status(problems: Sequence[ProblemStandings]) -> Exit:

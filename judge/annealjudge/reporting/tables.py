@@ -8,6 +8,7 @@ from rich.text import Text
 from annealjudge.judging.request import Result
 from annealjudge.problems.groups import full_points
 from annealjudge.problems.problem import Problem
+from annealjudge.reporting.document import Document
 from annealjudge.reporting.terminal import Cell, print_table, say, styled
 from annealjudge.reporting.text import counted, duration, number, percent, percent_range
 from annealjudge.stats.standing import Seeding, Standing, ranked
@@ -26,7 +27,7 @@ SEEDING_NOTES = {
 
 
 def print_standings(problem: Problem, standings: Sequence[Standing], detail: bool) -> None:
-    say(_heading(problem))
+    say(heading(problem))
     for host in (hosts := dict.fromkeys(standing.host for standing in standings)):
         if len(hosts) > 1:
             say(f"on {host}", "bold")
@@ -55,7 +56,14 @@ def print_failure(result: Result) -> None:
     say(f"  see it again: annealjudge replay {result.id}", "dim")
 
 
-def _heading(problem: Problem) -> Text:
+def print_resumption(document: Document, when_interrupted: str) -> None:
+    if document["resumed_runs"]:
+        say(f"\nResumed: {counted(document['resumed_runs'], 'run')} came from the history.")
+    if document["interrupted"]:
+        say(f"\nInterrupted: {when_interrupted}. Add --resume to go on.", "yellow")
+
+
+def heading(problem: Problem) -> Text:
     def spread(values: set[float]) -> str:
         return f"{min(values):g}" + (f"-{max(values):g}" if len(values) > 1 else "")
 

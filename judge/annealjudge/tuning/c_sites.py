@@ -16,7 +16,8 @@ _LONGEST_VALUE = 64  # in tokens; anything longer is a table or a function, and 
 
 
 def c_sites(text: str, tokens: Sequence[Token]) -> Iterator[Site]:
-    code, aliases = [token for token in tokens if token.kind != "comment"], {}
+    code = [token for token in tokens if token.kind != "comment"]
+    aliases: dict[str, _Type] = {}
     declared: list[_Type] = [None]  # by the declaration under way, at each depth of brackets
     directive_ends = 0
 
@@ -47,8 +48,8 @@ def c_sites(text: str, tokens: Sequence[Token]) -> Iterator[Site]:
             declared[-2:] = declared[-2:-1] if token.text != "}" and declared[1:] else [None]
         elif token.text == ";":
             declared[-1] = None
-        elif token.text in ("typedef", "using") and (words := _expression(ahead)):
-            aliases[words[-1 if token.text == "typedef" else 0].text] = type_in(words)
+        elif token.text in ("typedef", "using") and (alias := _expression(ahead)):
+            aliases[alias[-1 if token.text == "typedef" else 0].text] = type_in(alias)
         elif token.kind == "name" and len(ahead) > 2:
             before = code[at - 1]
             if (kind := _type_named(token.text, aliases)) and ahead[0].kind == "name":

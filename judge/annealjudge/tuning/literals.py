@@ -60,9 +60,10 @@ def _is_arithmetic(text: str) -> bool:
 
 
 def _evaluated(node: ast.expr) -> int | float:
+    value: int | float
     match node:
-        case ast.Constant(int(value) | float(value)):
-            return value
+        case ast.Constant(int() | float() as number):
+            value = number
         case ast.UnaryOp(sign, operand):
             value = _OPERATORS[type(sign)](_evaluated(operand))
         case ast.BinOp(left, sign, right):

@@ -17,6 +17,7 @@ _TEMPERATURE = re.compile(
     r"|.*(temp|hot|cold|eps).*",
     re.IGNORECASE,
 )
+_END_OF_SCHEDULE = re.compile(r"start|st|begin|init(ial)?|end|ed|final|stop", re.IGNORECASE)
 _EFFORT = re.compile(r".*(iter|step|restart|round|repeat|tries|trial|times?$|runs|sweep).*", re.I)
 _CLOCK = re.compile(r"tl|.*(time|second|limit|budget|deadline).*", re.IGNORECASE)
 
@@ -64,7 +65,12 @@ def bare_rates(script: Script) -> Iterator[tuple[int, str]]:
 def _likely_range(site: Site, value: float, time_limit: float) -> str | None:
     if _CLOCK.fullmatch(site.name) and not site.holds_integer and 0 < value <= 2 * time_limit:
         return f"{min(value, time_limit) / 20:.2g}..{0.9 * time_limit:.2g}:log"
-    if _TEMPERATURE.fullmatch(site.name) and value > 0 and site.declared is not int:
+    ends_schedule = _END_OF_SCHEDULE.fullmatch(site.name) and not site.holds_integer
+    if (
+        (_TEMPERATURE.fullmatch(site.name) or ends_schedule)
+        and value > 0
+        and site.declared is not int
+    ):
         if site.holds_integer and value == 1:
             return None  # such as the number of test cases
         # Temperatures are mostly set far further apart than they need be.
@@ -73,7 +79,7 @@ def _likely_range(site: Site, value: float, time_limit: float) -> str | None:
     if 0.8 <= value < 1:
         return f"{min(value, 0.9)}..{max(0.99999, 1 - float(f'{(1 - value) / 10:.1g}'))}"
     if _EFFORT.fullmatch(site.name) and value >= 1 and value == int(value):
-        return f"{max(1, int(value) // 30)}..{int(value) * 30}:log"
+        return f"{max(1, int(value) // 30)}..{max(300, int(value) * 30)}:log"
     return None
 
 

@@ -23,6 +23,10 @@ class Span(NamedTuple):
     scale: Scale
     integer: bool = False
 
+    @property
+    def is_discrete(self) -> bool:
+        return self.integer and self.low < 30
+
     def text_at(self, position: float) -> str:
         """Rounded to the few digits that matter."""
         low, high = self._warped(self.low), self._warped(self.high)
@@ -52,6 +56,7 @@ class Span(NamedTuple):
 class Choices(NamedTuple):
     texts: tuple[str, ...]
     scale: Scale = "choice"
+    is_discrete: bool = True
 
     def text_at(self, position: float) -> str:
         return self.texts[min(len(self.texts) - 1, int(position * len(self.texts)))]
@@ -65,6 +70,7 @@ class Choices(NamedTuple):
 
 
 Range = Span | Choices
+Setting = tuple[str, ...]  # a value for each parameter
 
 
 def range_of(text: str, site: Site) -> Range:

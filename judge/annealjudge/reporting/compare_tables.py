@@ -1,0 +1,55 @@
+"""A comparison, for the terminal."""
+
+from annealjudge.comparing import Finding
+from annealjudge.problems.problem import Problem
+from annealjudge.reporting.document import Document
+from annealjudge.reporting.sides import print_sides, say_wrapped
+from annealjudge.reporting.tables import SEEDING_NOTES, heading, print_resumption
+from annealjudge.reporting.terminal import print_table, say
+from annealjudge.reporting.text import counted, number, percent
+
+_LISTED, _LISTED_UNSURE = 15, 5
+
+
+def print_comparison(problem: Problem, finding: Finding, document: Document) -> None:
+    say(heading(problem))
+    print_sides({side["name"]: side for side in document["solutions"]}, bool(problem.objective))
+    _print_tests(document)
+    for side in finding.sides:
+        if not side.standing.independent:
+            say()
+            say_wrapped(f"{side.solution.name} {SEEDING_NOTES[side.seeding]}")
+    say()
+    say_wrapped(document["conclusion"], "bold")
+    could_go_on = finding.lead and finding.lead.interval and not document["interrupted"]
+    if document["decision"] == "undecided" and could_go_on:
+        by_inputs = finding.sides[0].tally.unit == "inputs"
+        if by_inputs and finding.sides[0].tally.trials == len(problem.tests):
+            say("A larger --generate may decide it.")
+        else:
+            say("To go on, add --resume and a longer --for or more --runs.")
+    print_resumption(document, "the intervals hold all the same")
+
+
+def _print_tests(document: Document) -> None:
+    def gap(test: Document) -> int:
+        return int(abs(test["wins"][0] - test["wins"][1]))
+
+    widest_first = sorted(filter(gap, document["tests"]), key=lambda test: -gap(test))
+    sure = [test for test in widest_first if test["better"]]
+    unsure = [test for test in widest_first if not test["better"]]
+    # Where they do not differ overall, a list of what chance did would only mislead.
+    room = _LISTED_UNSURE - len(sure) if document["decision"] == "better" else 0
+    if not (listed := sure[:_LISTED] + unsure[: max(0, room)]):
+        return
+    say()
+    rows = [[test["name"], *_cells(test), test["better"] or "not sure"] for test in listed]
+    print_table(["<test", *(side["name"] for side in document["solutions"]), "<better"], rows)
+    if len(sure) > _LISTED:
+        say(f"and {counted(len(sure) - _LISTED, 'more test')}, which --json lists", "dim")
+
+
+def _cells(test: Document) -> list[str]:
+    if test["mean_score"]:
+        return list(map(number, test["mean_score"]))
+    return [percent(passed / test["runs"]) for passed in test["passed"]]

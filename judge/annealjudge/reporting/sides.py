@@ -1,0 +1,73 @@
+"""Two versions side by side, in JSON and as a table."""
+
+import textwrap
+from collections.abc import Mapping
+
+from annealjudge.reporting.document import Document
+from annealjudge.reporting.terminal import Cell, print_table, say, styled
+from annealjudge.reporting.text import number, percent, percent_range
+from annealjudge.stats.intervals import Interval
+from annealjudge.stats.side import Side
+from annealjudge.stats.standing import Seeding
+
+
+def side_document(side: Side, interval: Interval | None) -> Document:
+    standing, tally, failure = side.standing, side.tally, side.first_failure
+    scores = standing.scores
+    return {
+        "name": side.solution.name,
+        "unit": tally.unit,
+        "seeds": tally.trials,
+        "seeds_passed": tally.passed,
+        "interval": interval and [round(bound, 6) for bound in interval],
+        "uses_seed": side.seeding is Seeding.SEEDED,
+        "seeding": side.seeding,
+        "verdicts": dict(tally.verdicts()),
+        "limit_used": round(standing.limit_used, 4),
+        "mean_score": scores and scores.mean,
+        "score_interval": scores and scores.interval,
+        "relative_score": scores and scores.relative,
+        "hosts": [
+            {"host": host, "seeds": trials, "seeds_passed": side.passed_by_host[host]}
+            for host, trials in side.trials_by_host.items()
+        ],
+        "first_failure": failure
+        and {
+            "run": failure.id,
+            "test": failure.request.test.name,
+            "seed": failure.request.seed,
+            "verdict": failure.verdict,
+            "message": failure.message,
+        },
+    }
+
+
+def print_sides(sides: Mapping[str, Document], scored: bool) -> None:
+    """From their documents, by label."""
+    rows = [_row(label, side, scored) for label, side in sides.items()]
+    print_table(list(rows[0]), [list(row.values()) for row in rows])
+    if len({each["host"] for side in sides.values() for each in side["hosts"]}) > 1:
+        for label, side in sides.items():
+            for each in side["hosts"]:
+                say(f"  {label} passed {each['seeds_passed']} of {each['seeds']} on {each['host']}")
+
+
+def say_wrapped(text: str, style: str = "") -> None:
+    say(textwrap.fill(text, 80, break_on_hyphens=False, break_long_words=False), style)
+
+
+def _row(label: str, side: Document, scored: bool) -> dict[str, Cell]:
+    rate, failure = side["seeds_passed"] / max(1, side["seeds"]), side["first_failure"]
+    colour = "green" if rate == 1 else "yellow" if rate else "red"
+    row: dict[str, Cell] = {"<": label, side["unit"]: f"{side['seeds']}"}
+    row["pass"] = styled(percent(rate), colour) if side["seeds"] else "-"
+    if scored:
+        mean, interval = side["mean_score"], side["score_interval"]
+        row["mean score"] = "-" if mean is None else number(mean)
+        row["95% interval"] = f"±{number(float(f'{interval[1] - mean:.3g}'))}" if interval else "-"
+        row["of best"] = "-" if mean is None else f"{side['relative_score']:.2%}"
+    else:
+        row["95% interval"] = percent_range(side["interval"])
+    row["CPU/limit"] = percent(side["limit_used"])
+    row["<fails most"] = f"{failure['test']} {failure['verdict']}" if failure else "-"
+    return row

@@ -1,0 +1,88 @@
+"""What the runs so far say about any setting: its quality, and how much it is to be wanted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annealjudge.problems.problem import Objective
+from annealjudge.tuning.models import Passing, Scoring, Timing
+from annealjudge.tuning.record import Columns
+from annealjudge.tuning.surface import Array
+
+# Among equally safe settings the faster wins: the whole time limit is worth this much failure.
+_PRICE_OF_TIME = 0.003
+_PRICE_OF_HEADROOM = 3.0
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(9)  # for means over a normal distribution
+_LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum())
+
+
+class Belief:
+    def __init__(
+        self, choices: Sequence[bool], objective: Objective | None, headroom: float
+    ) -> None:
+        self.timing, self.passing = Timing(choices), Passing(choices)
+        self._scoring = Scoring(choices, objective) if objective else None
+        self._wanted_time = self._allowed_time = float(np.log1p(-headroom))
+        self._can_be_wrong = True
+
+    def fit(self, points: Array, seen: Columns) -> None:
+        self.timing.fit(points, seen)
+        times, self._allowed_time = self.timing.surface.values, self._wanted_time
+        if np.ptp(times) < 0.1:  # it watches the clock, and no setting would leave more headroom
+            self._allowed_time = max(self._wanted_time, float(np.median(times)) + 0.02)
+        if self._scoring:
+            self._scoring.fit(points, seen)
+            self._can_be_wrong = bool(np.any(~seen.passed & ~seen.overran))
+        if self._can_be_wrong:
+            self.passing.fit(points, seen)
+
+    def quality(self, points: Array) -> Array:
+        """The chance that all tests pass, or the relative score."""
+        quality = np.exp(self._expected(points)[0])
+        real = 1.0 if self._scoring else self.passing.true_share.prod()
+        return np.minimum(1, quality * real)
+
+    def negligible_loss(self, quality: float) -> float:
+        if self._scoring:
+            return max(self._scoring.little, 1 - quality) / 4
+        return min(0.005 + 0.2 * quality * (1 - quality), quality / 2)
+
+    def merit(self, points: Array) -> Array:
+        log_quality, time, doubt = self._expected(points)
+        return log_quality - self._cost(time + doubt, 0)
+
+    def drawn_merits(
+        self, points: Array, count: int, haste: float, rng: np.random.Generator
+    ) -> Array:
+        """In `count` worlds that fit the runs. `haste` is a further price of time."""
+        time = self.timing.surface.draw(points, count, rng)
+        merits = self.timing.log_chance(time, 0) - self._cost(time, haste)
+        if self._can_be_wrong:
+            merits += self._log_right(self.passing.surface.draw(points, count, rng))
+        if self._scoring:
+            merits += np.log(
+                self._scoring.relative(self._scoring.surface.draw(points, count, rng), 0)
+            )
+        return merits
+
+    def _expected(self, points: Array) -> tuple[Array, Array, Array]:
+        time, time_doubt = self.timing.surface.predict(points)
+        log_quality = self.timing.log_chance(time, time_doubt)
+        if self._can_be_wrong:
+            value, doubt = self.passing.surface.predict(points)
+            logs = self._log_right(value[:, None] + doubt[:, None] * _NODES)
+            log_quality += np.logaddexp.reduce(logs + _LOG_WEIGHTS, 1)
+        if self._scoring:
+            log_quality += np.log(self._scoring.relative(*self._scoring.surface.predict(points)))
+        return log_quality, time, time_doubt
+
+    def _log_right(self, value: Array) -> Array:
+        logs = self.passing.log_chances(value)
+        # An invalid output costs a scored problem one test, and any other problem all of them.
+        right: Array = np.log(np.exp(logs).mean(axis=-1)) if self._scoring else logs.sum(axis=-1)
+        return right
+
+    def _cost(self, time: Array, haste: float) -> Array:
+        price = (_PRICE_OF_TIME + haste) * (self._scoring.little if self._scoring else 1)
+        overdrawn = np.maximum(0, time - self._allowed_time)
+        return price * np.exp(np.minimum(time, 1)) + _PRICE_OF_HEADROOM * overdrawn

@@ -1,0 +1,148 @@
+"""Three things that a setting decides: the time taken, the chance to be right, and the score."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annealjudge.problems.problem import Objective
+from annealjudge.tuning.record import Columns
+from annealjudge.tuning.surface import Array, Prior, Surface
+
+# Until a test has been passed this often, its nearest misses count as passes, to show the way.
+_GUIDING_PASSES = 6
+# A run that was stopped would have taken at least this, as the log of a share of the limit.
+_STOPPED = 0.3
+_TIMING = Prior(length=1.0, bumps=0.7, roughness=0.04, slope=4.0, offsets=1e-3)
+_PASSING = Prior(length=0.5, bumps=1.5, roughness=0.15, slope=2.0, offsets=1.2)
+_SCORING = Prior(length=0.5, bumps=1.0, roughness=0.05, slope=1.5, offsets=0.5)
+
+
+class Timing:
+    """Its surface is the log of the share of the limit that the slowest test takes."""
+
+    def __init__(self, choices: Sequence[bool]) -> None:
+        self.surface = Surface(choices, _TIMING)
+        self.scatter = 0.1  # from run to run
+        self.slowness = np.zeros(0)  # by test, in the same logs, and at most 0
+
+    def fit(self, points: Array, seen: Columns) -> None:
+        logs, ended = np.log(np.clip(seen.share, 1e-6, None)), ~seen.overran | (seen.share > 1)
+        logs = np.where(ended, logs, _STOPPED)
+        counts = seen.table(np.ones(len(logs)))
+        means = seen.table(logs) / np.maximum(counts, 1)
+        slowest = np.where(counts > 0, means, -np.inf).max(axis=1)
+        stopped = seen.table(seen.overran).sum(axis=1) >= 0.99 * counts.sum(axis=1)
+        lags = np.where(counts > 0, means - slowest[:, None], 0)
+        self.slowness = lags.sum(axis=0) / np.maximum(1, (counts > 0).sum(axis=0))
+
+        # Short runs scatter more than long ones, which are the ones at risk.
+        freedom = 1 - 1 / counts[seen.setting, seen.test]
+        weight = np.where(stopped[seen.setting], 0, np.exp(2 * means[seen.setting, seen.test]))
+        squares = np.square(logs - means[seen.setting, seen.test])
+        self.scatter = float(np.sqrt((weight @ squares + 0.003) / (weight @ freedom + 1)))
+
+        target = np.where(stopped, np.maximum(slowest, 0.1), slowest)[:, None]
+        precision = 1 / (self.scatter**2 / 2 + 1e-4)
+
+        def likelihood(cells: Array) -> tuple[Array, Array]:
+            beyond = np.where(stopped[:, None], cells - target, 0) / 0.15
+            chance = _logistic(-beyond)
+            slope = np.where(stopped[:, None], chance / 0.15, precision * (target - cells))
+            curvature = np.maximum(chance * (1 - chance), 0.25 * (beyond < 0)) / 0.15**2
+            return slope, np.where(stopped[:, None], curvature, precision)
+
+        self.surface.fit(points, 1, likelihood)
+
+    def log_chance(self, value: Array, doubt: Array | float) -> Array:
+        """That no test overruns. Logistic, as the tail of running times is long."""
+        near = np.exp(self.slowness / max(self.scatter, 0.02)).sum() ** 0.5
+        spread = 0.55 * np.hypot(self.scatter, doubt)
+        return -near * np.logaddexp(0, value / spread)  # type: ignore[no-any-return]
+
+
+class Passing:
+    """A run that ends in time fails with the chance exp(-exp(g + b)).
+
+    So twice the restarts add log 2 to g, on every test alike.
+    """
+
+    def __init__(self, choices: Sequence[bool]) -> None:
+        self.surface = Surface(choices, _PASSING)
+        self.runs = np.zeros(0)  # by test
+        self.true_share = np.zeros(0)  # by test: the share of its counted passes that are real
+
+    def fit(self, points: Array, seen: Columns) -> None:
+        counted = seen.passed.copy()
+        real = seen.table(seen.passed).sum(axis=0)
+        missed = ~seen.passed & (seen.miss > 1)
+        for test in np.unique(seen.test[missed & (real[seen.test] < _GUIDING_PASSES)]):
+            runs = np.flatnonzero(missed & (seen.test == test))
+            wanted = int(min(_GUIDING_PASSES - real[test], (len(runs) - 2 * real[test]) / 3))
+            counted[runs[np.argsort(seen.miss[runs], kind="stable")[: max(0, wanted)]]] = True
+        passes, failures = seen.table(counted), seen.table(~counted & ~seen.overran)
+        self.runs = (passes + failures).sum(axis=0)
+        self.true_share = (real + 1e-9) / (passes.sum(axis=0) + 1e-9)
+
+        def likelihood(cells: Array) -> tuple[Array, Array]:
+            hazard = _hazard(cells)
+            gain = hazard / np.expm1(hazard)
+            curvature = failures * hazard + passes * gain * (hazard + gain - 1)
+            return passes * gain - failures * hazard, np.maximum(curvature, 0)
+
+        self.surface.fit(points, seen.shape[1], likelihood)
+
+    def log_chances(self, value: Array) -> Array:
+        """With one more axis than `value`, for the tests."""
+        return np.log(-np.expm1(-_hazard(value[..., None] + self.surface.offsets)))
+
+    def worth(self, value: float) -> Array:
+        """How much a run on each test would tell about a setting of this value."""
+        doubt = _PASSING.offsets / np.sqrt(1 + self.runs / 2)
+        hazard = _hazard(value + self.surface.offsets - doubt)
+        return np.exp(-hazard) * np.maximum(hazard, 0.5) ** 2 + 1e-9  # type: ignore[no-any-return]
+
+
+class Scoring:
+    """Its surface is -log(shortfall + a little), which spreads the best scores apart."""
+
+    def __init__(self, choices: Sequence[bool], objective: Objective) -> None:
+        self.surface = Surface(choices, _SCORING)
+        self.little = 0.01
+        self._sign = 1 if objective == "maximize" else -1
+        self._noise = 0.5
+
+    def fit(self, points: Array, seen: Columns) -> None:
+        valid = seen.passed & ~np.isnan(seen.score)
+        scores = np.where(valid, self._sign * seen.score, -np.inf)
+        bests = np.full(seen.shape[1], -np.inf)
+        np.maximum.at(bests, seen.test, scores)
+        score, best = scores[valid], bests[seen.test[valid]]
+        size = np.maximum(np.maximum(abs(score), abs(best)), 1e-300)
+        shortfall = np.minimum(1, (best - score) / size)  # as stats.scores.relative_score has it
+        if shortfall.any():
+            self.little = float(np.quantile(shortfall[shortfall > 0], 0.25))
+        spread = np.zeros(len(valid))
+        spread[valid] = 1 - np.log1p(shortfall / self.little)
+        counts, sums = seen.table(valid), seen.table(spread)
+
+        def likelihood(cells: Array) -> tuple[Array, Array]:
+            return (sums - counts * cells) / self._noise**2, counts / self._noise**2
+
+        self.surface.fit(points, seen.shape[1], likelihood)
+        fitted = self.surface.values[seen.setting] + self.surface.offsets[seen.test]
+        squares = np.square(spread - fitted)[valid].sum()
+        self._noise = float(np.sqrt((squares + 0.5) / (0.9 * valid.sum() + 2)))
+
+    def relative(self, value: Array, doubt: Array | float) -> Array:
+        """The mean score, as a share of the best."""
+        typical = np.exp(-self.surface.offsets).mean()
+        spread = np.exp(1 - value + (self._noise**2 + np.square(doubt)) / 2) * typical
+        return np.maximum(1 - self.little * (spread - 1), 1e-3)  # type: ignore[no-any-return]
+
+
+def _hazard(value: Array) -> Array:
+    return np.exp(np.clip(value, -25, 5))
+
+
+def _logistic(value: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(value / 2)

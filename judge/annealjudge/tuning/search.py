@@ -1,0 +1,178 @@
+"""Which setting to run next, on which tests, and which one is best.
+
+Each round tries the best setting that the model knows, and others that are best in some world that
+fits the runs (Thompson sampling). A new setting first gets one run on the slowest test, and more
+only if that ended in time. All of it follows from what is observed, so it can be replayed.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from annealjudge.budget import Budget
+from annealjudge.problems.problem import Objective
+from annealjudge.tuning.belief import Belief
+from annealjudge.tuning.ranges import Range, Setting
+from annealjudge.tuning.record import Observation, Record
+from annealjudge.tuning.space import Space
+from annealjudge.tuning.surface import Array
+
+_PORTIONS = 70  # the budget is cut into so many, and a setting gets one at a time
+_SETTINGS_AT_ONCE, _MOST_SETTINGS_AT_ONCE = 4, 16
+_MOST_SETTINGS = 400  # the model's work grows as their cube
+_FEWEST_RUNS, _MOST_RUNS_PER_CORE = 3, 200
+_MOST_TESTS = 2000
+_EVEN_SHARE = 0.15  # so that a test which seemed easy is not forgotten
+
+
+class Trial(NamedTuple):
+    setting: Setting
+    test: int
+
+
+class Task(NamedTuple):
+    ranges: Sequence[Range]
+    start: Setting
+    limits: Sequence[float]  # of the tests, in seconds; the likely slowest comes first
+    objective: Objective | None = None
+    headroom: float = 0.1  # the share of the time limit to leave unused
+    repeatable: bool = True  # whether running a setting on a test again can tell anything new
+    cores: int = 1
+
+
+class Search:
+    def __init__(self, task: Task, budget: Budget, seed: int) -> None:
+        """It paces itself by `budget`, whose seconds are those of all cores together."""
+        self.task, self._budget = task, budget
+        self._rng = np.random.default_rng(seed)
+        self._space = Space(task.ranges, self._rng)
+        choices = [each.scale == "choice" for each in task.ranges]
+        self._belief = Belief(choices, task.objective, task.headroom)
+        self._record = Record()
+        self._rows: dict[Setting, int] = {}
+        self._probes: dict[Setting, Observation] = {}  # each setting's first run
+        self._step: list[Trial] = []
+        self._seen: set[Trial] = set()
+        self._tests = 0  # how many are in play
+        self._merits = np.zeros(0)
+        self._overhead = self._setup = 0.0  # seconds for each run, and for each new setting
+        self.best: Setting | None = None
+        self.progress: list[tuple[int, float]] = []  # runs so far, and the quality of the best
+
+    @property
+    def runs(self) -> int:
+        return self._record.runs
+
+    @property
+    def settings(self) -> int:
+        return len(self._rows)
+
+    def steps(self) -> Iterator[list[Trial]]:
+        """Each step must be observed before the next is drawn. Stop when the budget is spent."""
+        settings, idle_rounds = self._space.opening(self.task.start), 0
+        while idle_rounds < 5 and self.settings < _MOST_SETTINGS:
+            runs, self._tests = self.runs, self._tests_in_play()
+            slowest = int(np.argmax(self._belief.timing.slowness)) if runs else 0
+            new = [setting for setting in settings if setting not in self._rows]
+            self._step = [Trial(setting, slowest) for setting in new]
+            yield self._step
+            in_time = [s for s in settings if s not in new or not self._probes[s].overran]
+            # In turns of a few runs, so that all get some if the budget ends on the way.
+            turns = [(at // 16, t) for s in in_time for at, t in enumerate(self._trials_of(s))]
+            self._step = [trial for _, trial in sorted(turns, key=lambda turn: turn[0])]
+            yield self._step
+            self.learn()
+            settings = self._proposals()
+            idle_rounds = 0 if self.runs > runs else idle_rounds + 1
+
+    def observe(self, observations: Sequence[Observation], seconds: float = 0.0) -> None:
+        """Of the last step's trials, or of the first few. The step took `seconds` on all cores."""
+        settings = self.settings
+        for trial, seen in zip(self._step, observations, strict=False):
+            if trial.setting not in self._rows:
+                self._rows[trial.setting], self._probes[trial.setting] = self.settings, seen
+                self._record.points.append(self._space.point(trial.setting))
+            self._record.add(self._rows[trial.setting], trial.test, seen)
+            self._seen.add(trial)
+            seconds -= seen.share * self.task.limits[trial.test]
+        if observations and self.settings > settings:
+            self._setup = _blended(self._setup, seconds / len(observations))
+        elif observations:
+            self._overhead = _blended(self._overhead, seconds / len(observations))
+
+    def learn(self) -> None:
+        """Brings `best` up to date."""
+        if self.runs == (self.progress[-1][0] if self.progress else 0):
+            return
+        points = np.array(self._record.points)
+        self._belief.fit(points, self._record.columns(self._tests))
+        self._merits = self._belief.merit(points)
+        self.best = list(self._rows)[int(np.argmax(self._merits))]
+        self.progress.append((self.runs, float(self.qualities([self.best])[0])))
+
+    def qualities(self, settings: Sequence[Setting]) -> Array:
+        return self._belief.quality(np.array([self._space.point(each) for each in settings]))
+
+    def negligible_loss(self, quality: float) -> float:
+        return self._belief.negligible_loss(quality)
+
+    def _proposals(self) -> list[Setting]:
+        near, anywhere = self._space.near, self._space.anywhere
+        leaders = np.array(self._record.points)[np.argsort(-self._merits, kind="stable")[:8]]
+        peak = self._climbed(np.vstack([leaders, near(leaders, 400, 0.2), anywhere(200)]))
+        pool = np.vstack(
+            [near(peak, 50, 0.04), near(peak, 100, 0.12), near(leaders, 100, 0.2), anywhere(50)]
+        )
+        # When runs are paid for in time, slow settings must promise more to be worth a look.
+        limit = max(self.task.limits)
+        haste = 0.0 if self._budget.in_runs else min(0.5, 4 * limit / self._budget.amount)
+        at_once = int(np.clip(self.task.cores, _SETTINGS_AT_ONCE, _MOST_SETTINGS_AT_ONCE))
+        count = at_once - 1 + 2 * (self.settings // 80)
+        merits = self._belief.drawn_merits(pool, count, haste, self._rng)
+        return list(dict.fromkeys(map(self._space.setting, [*peak, *pool[merits.argmax(axis=1)]])))
+
+    def _climbed(self, points: Array) -> Array:
+        """The one point of the highest merit, at or near the given ones."""
+        for spread in (0.1, 0.04, 0.015):
+            leaders = points[np.argsort(-self._belief.merit(points), kind="stable")[:4]]
+            points = np.vstack([leaders, self._space.near(leaders, 100, spread)])
+        return points[[np.argmax(self._belief.merit(points))]]
+
+    def _tests_in_play(self) -> int:
+        """A score says little until its test has been run often, so tests come in by degrees."""
+        added = self.runs // (30 if self.task.objective else 5)
+        return min(len(self.task.limits), 20 + added, _MOST_TESTS)
+
+    def _trials_of(self, setting: Setting) -> list[Trial]:
+        worth = np.ones(self._tests)
+        if self.best and not self.task.objective:
+            passing = self._belief.passing
+            value = passing.surface.predict(np.array([self._space.point(setting)]))[0]
+            known = passing.worth(value[0])
+            worth = np.pad(known, (0, self._tests - len(known)), constant_values=known.max())
+            worth += _EVEN_SHARE * worth.mean()
+        count = self._runs_for(setting, worth)
+        if self.task.repeatable:
+            marks = (np.arange(count) + self._rng.random()) / count * worth.sum()
+            order = self._rng.permutation(self._tests)
+            tests = order[np.searchsorted(np.cumsum(worth[order]), marks * (1 - 1e-12))]
+            return [Trial(setting, test) for test in self._rng.permutation(tests).tolist()]
+        order = np.argsort(self._rng.exponential(size=self._tests) / worth)
+        trials = (Trial(setting, test) for test in order.tolist())
+        return [trial for trial in trials if trial not in self._seen][:count]
+
+    def _runs_for(self, setting: Setting, worth: Array) -> int:
+        # Later settings get more each, so that a long search does not pile up too many.
+        portion = self._budget.amount * (1 + (self.settings / 120) ** 3) / _PORTIONS
+        if self._budget.in_runs:
+            return max(_FEWEST_RUNS, int(portion))
+        slowness = self._belief.timing.slowness
+        relative = np.exp(np.pad(slowness, (0, self._tests - len(slowness)))) @ worth / worth.sum()
+        seconds = self._probes[setting].share * max(self.task.limits) * relative
+        runs = max(portion, self._setup) / (seconds + max(self._overhead, 0.001))
+        return int(np.clip(runs, _FEWEST_RUNS, _MOST_RUNS_PER_CORE * self.task.cores))
+
+
+def _blended(old: float, new: float) -> float:
+    return (old + new) / 2 if old > 0 else new
