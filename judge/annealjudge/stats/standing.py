@@ -136,10 +136,8 @@ class Standing(NamedTuple):
             _mean(max(trial) <= self.allowed_gap for trial in self._by_trial(gaps)),
         )
 
-    def _by_trial(self, by_test: list[list[float]]) -> list[list[float]]:
-        return (
-            by_test if self.tally.unit == "inputs" else list(map(list, zip(*by_test, strict=True)))
-        )
+    def _by_trial(self, by_test: list[list[float]]) -> Iterable[Iterable[float]]:
+        return by_test if self.tally.unit == "inputs" else zip(*by_test, strict=True)
 
     def _gap(self, test: TestTally, score: float) -> float:
         return math.inf if math.isnan(score) else gap(score, self.ranges[test.test.name].best)
