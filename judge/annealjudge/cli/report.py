@@ -30,14 +30,16 @@ def command(job_ids: Sequence[int], output: Path | None) -> None:
     path = output or _DEFAULT
     if not output and path.is_file() and path.stat().st_size and not _is_report(path):
         raise InputError(f"{path} is not one of annealjudge's reports; choose a file with --output")
-    if not path.parent.is_dir():
-        raise InputError(f"there is no folder {path.parent}")
     with reading_history() as database:
         from annealjudge.reporting.page.contents import gather
         from annealjudge.reporting.page.rendering import render_page
 
         contents = gather(database, job_ids)
-    path.write_text(render_page(contents), encoding="utf-8")
+    page = render_page(contents)
+    try:
+        path.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
     click.echo(f"Wrote {plain(str(path))}: {path.absolute().as_uri()}")
 
 

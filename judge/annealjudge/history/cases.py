@@ -23,7 +23,7 @@ class Cases:
 
     def __init__(self, database: sqlite3.Connection, job: int) -> None:
         self._database, self._job = database, job
-        self.id_of = lru_cache(1 << 17)(self._add_case)
+        self.id_of = lru_cache(1 << 14)(self._add_case)
         self._test_id = cache(self._add_test)
         self._keep_source = lru_cache(16)(partial(keep_source, database))
 

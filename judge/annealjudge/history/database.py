@@ -30,9 +30,10 @@ def open_history(*, create: bool = False) -> sqlite3.Connection:
     if not create and not path.exists():
         raise InputError(f"nothing has been judged in this folder yet: there is no {path}")
     try:
-        if not path.parent.is_dir():
+        if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            (path.parent / ".gitignore").write_text("*\n")
+            if path.parent == STATE:
+                (STATE / ".gitignore").write_text("*\n")
         database = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
         _prepare(database, path)
     except (OSError, sqlite3.Error) as error:
@@ -106,7 +107,7 @@ def writing(database: sqlite3.Connection) -> Iterator[None]:
     except sqlite3.OperationalError as error:
         raise JudgeError(
             f"cannot write to {history_path()}: {error}. What was recorded is safe; "
-            "once that is mended, add --resume to go on."
+            "once that is mended, --resume continues a job."
         ) from None
     except sqlite3.DatabaseError as error:
         raise _unusable(error) from None

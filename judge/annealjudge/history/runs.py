@@ -51,7 +51,7 @@ def stored_results(
     entry_of = lru_cache(256)(partial(_entry, database))
     test_of = cache(partial(outline_of_test, database))
 
-    @lru_cache(1 << 17)
+    @lru_cache(1 << 14)
     def case_of(case: int) -> tuple[Entry, Test, float, bool]:
         query = """
             SELECT test, speed, reseed, problem, solution, source, settings FROM cases
