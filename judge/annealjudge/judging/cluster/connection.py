@@ -47,6 +47,7 @@ class Machine(NamedTuple):
 @dataclass(eq=False)
 class _Parcel:
     future: Future[bytes]
+    home: str  # the worker that it was first sent to
 
 
 class Connection:
@@ -77,7 +78,8 @@ class Connection:
             faults = self._examine(present.keys() - self._fit.keys() - self._unfit, present)
         except (OSError, CancelledError, RuntimeError):
             raise self.lost() from None
-        self._fit = {address: each for address, each in self._fit.items() if address in present}
+        for address in self._fit.keys() - present.keys():
+            self._forget(address)
         self._unfit &= present.keys()
         return dict(self._fit), faults
 
@@ -145,13 +147,21 @@ class Connection:
         with suppress(OSError):
             self._client.close(timeout=_GOODBYE_SECONDS)
 
+    def _forget(self, worker: str) -> None:
+        """Dask would not give its parcels to a newcomer, had it been the last of the workers."""
+        del self._fit[worker]
+        self._held.pop(worker, None)
+        for sent in self._entries, self._files:
+            for thing in [thing for thing, parcel in sent.items() if parcel.home == worker]:
+                del sent[thing]
+
     def _post(self, content: bytes, worker: str) -> _Parcel:
         """As a task and not as scattered data, so that the scheduler can replace a lost copy."""
         future = self._client.submit(
             bytes, content, key=f"parcel-{uuid.uuid4().hex}", workers=[worker],
             allow_other_workers=True, priority=1,
         )  # fmt: skip
-        return _Parcel(future)
+        return _Parcel(future, worker)
 
     def _examine(self, newcomers: set[str], cores: dict[str, int]) -> list[str]:
         faults = {}
@@ -176,8 +186,7 @@ def _connect(address: str) -> Client:
     if not address.strip():  # Dask would start a cluster of its own
         raise InputError("--cluster needs a scheduler's address, such as tls://hub:8786")
     # Whatever matters among Dask's complaints is said here in the user's terms.
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    logging.disable(logging.ERROR)
     warnings.simplefilter("ignore", VersionMismatchWarning)
     dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"})
     if address.startswith("tls://") and not dask.config.get("distributed.comm.tls.ca-file"):

@@ -1,0 +1,76 @@
+"""The memory of a very large job, and the time that its report and its export take.
+
+Nearly every run prints something new and half of them fail, which is the worst case for both the
+tallies and the history. The default takes about a minute; the targets are for --runs 1000000.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+TESTS = 10
+PROGRAM = """
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    srand48(atol(getenv("JUDGE_SEED")) * 100 + n);
+    printf("%.12f\\n", n + 0.5 + drand48() * 0.002);
+}
+"""
+
+
+def measure(title: str, target: str, command: list[str], folder: Path, expected: int = 0) -> None:
+    start = time.perf_counter()
+    with tempfile.TemporaryFile() as printed:
+        process = subprocess.Popen(command, cwd=folder, stdout=printed, stderr=printed)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != expected:
+            printed.seek(0)
+            sys.exit(f"{command} failed:\n{printed.read().decode()[-2000:]}")
+    seconds, memory_mb = time.perf_counter() - start, usage.ru_maxrss / 1024
+    print(f"  {title:28}{seconds:8.2f} s{memory_mb:6.0f} MB   {target}", flush=True)
+
+
+def benchmark(folder: Path, runs: int) -> None:
+    (folder / "tests").mkdir()
+    for test in range(1, TESTS + 1):
+        (folder / f"tests/{test}.in").write_text(f"{test}\n")
+        (folder / f"tests/{test}.ans").write_text(f"{test}.5\n")
+    (folder / "noisy.c").write_text(PROGRAM)
+    ours = [sys.executable, "-m", "annealjudge"]
+    run = [*ours, "run", "tests", "noisy.c", "--abs-tol", "0.001", "--seeds", str(runs // TESTS)]
+
+    print(f"\nA job of {runs:,} runs: time, and the peak memory of the largest process")
+    measure("run", "target: under 300 MB", run, folder, expected=1)
+    measure("run --resume, when all done", "", [*run, "--resume"], folder, expected=1)
+    measure("history export --csv", "", [*ours, "history", "export", "--csv", "runs.csv"], folder)
+    measure("report", "", [*ours, "report"], folder)
+    if chromium := shutil.which("chromium"):
+        options = "--headless", "--no-sandbox", "--screenshot", f"--user-data-dir={folder}/profile"
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND"
+        browse = [chromium, *options, offline, (folder / "report.html").as_uri()]
+        measure("start Chromium and show it", "target: seconds", browse, folder)
+    else:
+        print("  chromium is not installed, so opening the report is not timed")
+    for name in ".annealjudge/history.sqlite", "report.html":
+        print(f"  {name:28}{(folder / name).stat().st_size / 2**20:16.2f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, nargs="+", default=[10_000, 100_000], metavar="N")
+    for runs in parser.parse_args().runs:
+        with tempfile.TemporaryDirectory() as folder:
+            benchmark(Path(folder), runs)
+
+
+if __name__ == "__main__":
+    main()
