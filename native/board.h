@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* Descriptors that a run inherits; running/warm_start.py knows the board's too. */
+/* Descriptors that a run inherits; running/warm_start.py knows the second too. */
 enum { AJ_RULESET_FD = 61, AJ_WARM_FD = 62, AJ_BOARD_FD = 63 };
 
 /* What a run drew on. Randomness in running/execution.py mirrors it. */

@@ -100,6 +100,7 @@ static bool reads_random_device(int fd) {
 }
 
 EXPORTED ssize_t read(int fd, void *buffer, size_t size) {
+    if (fd == AJ_WARM_FD && aj_asked_to_serve()) return aj_serve_forks(buffer, size);
     return reads_random_device(fd) ? getrandom(buffer, size, 0) : REAL(read)(fd, buffer, size);
 }
 

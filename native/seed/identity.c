@@ -64,10 +64,6 @@ void aj_note(uint32_t drew) {
 }
 
 EXPORTED pid_t fork(void) {
-    if (aj_asked_to_serve()) {
-        aj_serve_forks();
-        return 0;
-    }
     uint64_t child_seed = aj_mix(aj_identity()->seed ^ aj_mix(++forks));
     pid_t child = REAL(fork)();
     if (child == 0) identity.seed = child_seed, identity.is_main = false;

@@ -55,6 +55,6 @@ unsigned aj_draw_count(void);
 
 /* warm.c */
 bool aj_asked_to_serve(void);
-void aj_serve_forks(void);
+ssize_t aj_serve_forks(char *words, size_t room);
 
 #endif

@@ -1,7 +1,8 @@
 /* The warm interpreter's side of a warm start.
  *
- * running/warm_start.py imports what the program imports, and calls fork() once. That call stays
- * here for ever and returns only in the children, so each begins from the very same state. */
+ * running/warm_start.py imports what the program imports, and asks to read a run's words. That
+ * call stays here for ever and returns only in forks, so each begins from the very same state, and
+ * the interpreter never learns that it was forked. */
 #include "seed.h"
 
 #include <fcntl.h>
@@ -52,7 +53,14 @@ static void become_run(const int streams[3], bool confined) {
     aj_begin_run();
 }
 
-void aj_serve_forks(void) {
+static ssize_t copy_words(char *words, size_t room) {
+    const struct aj_board *board = aj_identity()->board;
+    size_t size = board->words_size < room ? board->words_size : room;
+    memcpy(words, board->words, size);
+    return size;
+}
+
+ssize_t aj_serve_forks(char *words, size_t room) {
     if (aj_draw_count() > (unsigned)atoi(getenv(REQUEST))) _exit(EXIT_FAILURE);
     unsetenv(REQUEST);
     aj_reset_clocks();
@@ -67,7 +75,7 @@ void aj_serve_forks(void) {
         pid_t child = fork_sibling(thread_id);
         if (child == 0) {
             become_run(streams, confined);
-            return;
+            return copy_words(words, room);
         }
         for (int i = 0; i < 3; i++) close(streams[i]);
         if (write(AJ_WARM_FD, &child, sizeof child) < 0) _exit(EXIT_FAILURE);

@@ -1,5 +1,7 @@
 """The command line. It parses, calls the library and prints."""
 
+import atexit
+import gc
 import importlib
 import signal
 import sys
@@ -10,7 +12,18 @@ import click
 from annealjudge.errors import InputError, JudgeError
 
 # Each is a module here with a `command`, imported only when it is asked for.
-_COMMANDS = ("run", "submit", "compare", "tune", "replay", "report", "history", "check", "new", "export")
+_COMMANDS = (
+    "run",
+    "submit",
+    "compare",
+    "tune",
+    "replay",
+    "report",
+    "history",
+    "check",
+    "new",
+    "export",
+)
 
 
 class Exit(IntEnum):
@@ -39,6 +52,9 @@ def annealjudge() -> None:
 
 
 def main() -> None:
+    # Collecting the modules, as they load and again at the end, is a tenth of a short job.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         sys.exit(annealjudge.main(prog_name="annealjudge", standalone_mode=False))

@@ -1,6 +1,7 @@
 """A progress bar on stderr, when somebody is there to see it."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -9,26 +10,40 @@ from annealjudge.reporting.text import plain
 # Takes a label, and the share of the work that is done.
 Show = Callable[[str, float], None]
 
+_REFRESH_SECONDS = 0.2  # a job that ends sooner shows no bar, and does not pay to import one
+
 
 @contextmanager
 def progress_bar() -> Iterator[Show]:
-    if not sys.stderr.isatty():
-        yield lambda label, share: None
-        return
+    latest, over = ("starting", 0.0), threading.Event()
 
+    def show(label: str, share: float) -> None:
+        nonlocal latest
+        latest = label, share
+
+    drawing = threading.Thread(target=_draw, args=(lambda: latest, over))
+    drawing.start()
+    try:
+        yield show
+    finally:
+        over.set()
+        drawing.join()
+
+
+def _draw(latest: Callable[[], tuple[str, float]], over: threading.Event) -> None:
+    if not sys.stderr.isatty() or over.wait(_REFRESH_SECONDS):
+        return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     label_column = TextColumn("{task.description}", markup=False)
     columns = BarColumn(30), TaskProgressColumn(), TimeElapsedColumn(), label_column
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5)
-    task, shown = bar.add_task("starting", total=100), ("", 0)
-
-    def show(label: str, share: float) -> None:
-        nonlocal shown
-        if shown != (label, percent := int(100 * share)):
-            shown = label, percent
-            bar.update(task, description=plain(label), completed=percent)
-
-    with bar:
-        yield show
+    console = Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, auto_refresh=False, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=1)
+        while not over.is_set():
+            label, share = latest()
+            bar.update(task, description=plain(label), completed=share, refresh=True)
+            over.wait(_REFRESH_SECONDS)

@@ -1,10 +1,12 @@
 """Carries out requests on one core: build, run, check."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 
 from annealjudge.building.build import CompileError
+from annealjudge.building.source import Source
 from annealjudge.checking.check import check
 from annealjudge.checking.outcome import Outcome
 from annealjudge.judging.host import cpu_model
@@ -57,7 +59,7 @@ class Worker:
             self.runner.program(request.entry.source),
             request.test.limits,
             self.runner.sandbox,
-            request.test.files,
+            _files_for(request.entry.source, request.test.files),
             request.speed,
             request.reseed,
             overrun=_REPLAY_OVERRUN if request.clock_tape else OVERRUN,
@@ -80,6 +82,13 @@ class Worker:
 
     def _check(self, test: Test, output: bytes) -> Outcome:
         return check(test, output, self.runner.run_tool)
+
+
+@lru_cache(64)
+def _files_for(source: Source, files: tuple[str, str] | None) -> tuple[str, str] | None:
+    """Making a file is a tenth of a short run, and a program that opens one spells some of it."""
+    parts = [part.encode() for name in files or () for part in os.path.splitext(name)]  # noqa: PTH122
+    return files if any(part in text for _, text in source.files for part in parts) else None
 
 
 def _result(request: Request, execution: Execution, outcome: Outcome) -> Result:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from annealjudge.errors import InputError
-from annealjudge.problems.files import entries, is_source
+from annealjudge.problems.files import is_source, names_in
 from annealjudge.problems.problem import Checker, Comparison, Objective, Protocol
 
 _FUNCTION = re.compile(rb"^def (check|score)\(", re.MULTILINE)
@@ -63,7 +63,8 @@ def objective_of(checker: Checker | None, stated: Objective | None) -> Objective
 
 def find_program(folder: Path, *stems: str) -> Path | None:
     """The source file, or else the executable, that has one of these names."""
-    named = [p for p in entries(folder) if p.stem.lower() in stems and p.is_file()]
+    likely = sorted(folder / name for name in names_in(folder) if name.lower().startswith(stems))
+    named = [p for p in likely if p.stem.lower() in stems and p.is_file()]
     found = [p for p in named if is_source(p)] or [p for p in named if not p.suffix]
     if len(found) > 1:
         names = " and ".join(path.name for path in found)

@@ -25,10 +25,15 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
+def names_in(folder: Path) -> list[str]:
+    """A folder that does not exist holds nothing. Paths would be slow to make for every test."""
+    listed = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208
+    return [name for name in listed if not is_litter(name)]
+
+
 def entries(folder: Path) -> list[Path]:
-    """What a folder holds, in natural order. One that does not exist holds nothing."""
-    found = [p for p in folder.iterdir() if not is_litter(p.name)] if folder.is_dir() else []
-    return sorted(found, key=lambda path: natural_key(path.name))
+    """What a folder holds, in natural order."""
+    return [folder / name for name in sorted(names_in(folder), key=natural_key)]
 
 
 def walk(folder: Path) -> Iterator[str]:
@@ -47,8 +52,8 @@ def _raise(error: OSError) -> None:
 
 def find(folder: Path, *names: str) -> Path | None:
     """The first of these files or folders that `folder` holds, in whatever case."""
-    present = {path.name.lower(): path for path in folder.iterdir()} if folder.is_dir() else {}
-    return next((present[name] for name in names if name in present), None)
+    present = {name.lower(): name for name in os.listdir(folder)} if folder.is_dir() else {}  # noqa: PTH208
+    return next((folder / present[name] for name in names if name in present), None)
 
 
 class FileFinder:

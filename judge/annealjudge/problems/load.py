@@ -8,7 +8,7 @@ from annealjudge.errors import InputError
 from annealjudge.folders import PACKAGE
 from annealjudge.problems import values
 from annealjudge.problems.checkers import checker_of, objective_of
-from annealjudge.problems.files import entries
+from annealjudge.problems.files import entries, names_in
 from annealjudge.problems.layouts.choose import read_layout
 from annealjudge.problems.pairing import Pair, files_of_test, find_pairs
 from annealjudge.problems.problem import (
@@ -107,10 +107,10 @@ def _folder_of(path: Path) -> Path:
         from annealjudge.problems.archive import unpack
 
         path = unpack(path)
-    while len(inside := entries(path)) == 1 and inside[0].is_dir():
-        if inside[0].name.lower() in ("in", "data") or inside[0].is_symlink():
+    while len(names := names_in(path)) == 1 and (inner := path / names[0]).is_dir():
+        if inner.name.lower() in ("in", "data") or inner.is_symlink():
             break
-        path = inside[0]
+        path = inner
     return path
 
 

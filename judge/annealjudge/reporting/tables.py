@@ -3,13 +3,11 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from rich.text import Text
-
 from annealjudge.judging.request import Result
 from annealjudge.problems.groups import full_points
 from annealjudge.problems.problem import Problem
 from annealjudge.reporting.document import Document
-from annealjudge.reporting.terminal import Cell, print_table, say, styled
+from annealjudge.reporting.terminal import Cell, Styled, print_table, say, styled
 from annealjudge.reporting.text import counted, duration, number, percent, percent_range
 from annealjudge.stats.standing import Seeding, Standing, ranked
 from annealjudge.stats.tally import TestTally
@@ -39,7 +37,7 @@ def print_standings(problem: Problem, standings: Sequence[Standing], detail: boo
         _print_notes(standing, detail)
 
 
-def failure_title(result: Result) -> Text:
+def failure_title(result: Result) -> Styled:
     entry, test, seed = result.request[:3]
     where = "" if result.verdict is Verdict.CE else f"  test {test.name}  seed {seed}"
     speed = "" if result.request.speed == 1 else f"  speed {result.request.speed:g}"
@@ -63,7 +61,7 @@ def print_resumption(document: Document, when_interrupted: str) -> None:
         say(f"\nInterrupted: {when_interrupted}. Add --resume to go on.", "yellow")
 
 
-def heading(problem: Problem) -> Text:
+def heading(problem: Problem) -> Styled:
     def spread(values: set[float]) -> str:
         return f"{min(values):g}" + (f"-{max(values):g}" if len(values) > 1 else "")
 

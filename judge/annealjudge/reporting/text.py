@@ -8,6 +8,8 @@ from annealjudge.verdict import Verdict
 
 def plain(text: str) -> str:
     """Escapes whatever a terminal would obey or hide, except for line ends and tabs."""
+    if text.isprintable():
+        return text
     return "".join(
         letter
         if letter.isprintable() or letter in "\n\t"

@@ -7,7 +7,7 @@ every interpreter has loaded or built in, and hides the latter. native/seed/warm
 import os
 import sys
 
-_BOARD_FD = 63
+_WARM_FD = 62
 _FEW_BLOCKS = 20_000
 
 
@@ -30,17 +30,18 @@ def _serve() -> None:
         del sys.modules[name]
     # Holding on to this script's module keeps its globals alive.
     script, sys.modules["__main__"] = sys.modules["__main__"], main
-    generators = sys.modules.get("numpy.random")
-    threading = sys.modules.get("threading")
+    random, numpy_random, threading = map(sys.modules.get, ("random", "numpy.random", "threading"))
+    _take_words(b"JUDGE_SEED=\0--\0")  # a rehearsal, which fills caches that each run would
     blocks = sys.getallocatedblocks()
     gc.freeze()  # or the first collection in each run would copy every page
     os.putenv("ANNEALJUDGE_SERVE_FORKS", str(len(loaded & {"random", "numpy.random"})))
 
-    os.fork()  # returns only in a run, having reseeded `random`
-
-    _take_words()
-    if generators:
-        generators.set_bit_generator(generators.MT19937())  # as its import does
+    _take_words(os.read(_WARM_FD, 4096))  # returns once in each run
+    # Both as their imports do.
+    if random:
+        random.seed()
+    if numpy_random:
+        numpy_random.set_bit_generator(numpy_random.MT19937())
     status = _status_of(code, vars(main))
 
     # Tearing down the interpreter takes longer than a short run. Skip it if nothing would show.
@@ -61,9 +62,8 @@ def _serve() -> None:
     sys.exit(status)
 
 
-def _take_words() -> None:
-    board = os.pread(_BOARD_FD, 4096, 0)
-    words = os.fsdecode(board[4 : 4 + int.from_bytes(board[:4], sys.byteorder)]).split("\0")[:-1]
+def _take_words(encoded: bytes) -> None:
+    words = os.fsdecode(encoded).split("\0")[:-1]
     divider = words.index("--")
     for variable in words[:divider]:
         name, _, value = variable.partition("=")

@@ -19,16 +19,12 @@ class TestTally:
     def __init__(self, test: Test) -> None:
         self.test = test
         self.verdicts: Counter[Verdict] = Counter()
-        self.exact = 0
+        self.runs = self.exact = 0
         self.outputs: set[int] = set()  # of the runs that ended by themselves
         self.cpu_s = self.max_cpu_s = self.peak_memory_mb = 0.0
         self.first_failure: Result | None = None
         self.traced: Result | None = None
         self.scores = array("d")  # one per whole trial; NaN for a failure
-
-    @property
-    def runs(self) -> int:
-        return self.verdicts.total()
 
     @property
     def failures(self) -> int:
@@ -37,6 +33,7 @@ class TestTally:
     def add(self, result: Result) -> None:
         verdict = result.verdict
         self.verdicts[verdict] += 1
+        self.runs += 1
         self.exact += result.exact
         self.cpu_s += result.cpu_s
         self.max_cpu_s = max(self.max_cpu_s, result.cpu_s)
@@ -57,12 +54,14 @@ class Tally:
         self.trials = self.passed = 0
         self.points = 0.0
         self.randomness = 0  # all that any run drew on
+        self._verdicts: Counter[Verdict] = Counter()
         self._runs_per_trial = len(problem.tests) if unit == "seeds" else seeds_per_input
         self._open_trials: dict[Hashable, list[Result]] = {}
 
     def add(self, result: Result) -> None:
         request = result.request
         self.tests[request.test.name].add(result)
+        self._verdicts[result.verdict] += 1
         self.randomness |= result.randomness
         if result.verdict is Verdict.JE:
             return  # it says nothing of the solution, so its trial never completes
@@ -78,10 +77,7 @@ class Tally:
         self._open_trials.clear()
 
     def verdicts(self) -> Counter[Verdict]:
-        total: Counter[Verdict] = Counter()
-        for test in self.tests.values():
-            total.update(test.verdicts)
-        return total
+        return self._verdicts.copy()
 
     def _complete(self, trial: Sequence[Result]) -> None:
         passing = [result for result in trial if result.verdict is Verdict.AC]

@@ -43,8 +43,8 @@ def _unmarked(
     folder: Path, name: str, checker: Checker | None, objective: Objective | None
 ) -> Problem:
     """Tests below a marker have rules of their own, so they are never read as plain ones."""
-    paths = map(Path, walk(folder))
-    marked = sorted({path.parent for path in paths if path.name.lower() in _MARKERS})
+    markers = (name for name in walk(folder) if name.rpartition("/")[2].lower() in _MARKERS)
+    marked = sorted({Path(name).parent for name in markers})
     outermost = [path for path in marked if not set(path.parents) & set(marked)]
     if len(outermost) > 1:
         listed = ", ".join(map(str, outermost[:5]))
