@@ -139,7 +139,9 @@ static bool may_call(struct aj_supervisor *self, struct aj_run *run, pid_t calle
     pid_t target = (pid_t)call->args[0];
     switch (call->nr) {
     case SYS_mmap:
-        if (call->args[2] & PROT_WRITE) run->largest_request_bytes = call->args[1] & INT64_MAX;
+        /* A sanitizer reserves terabytes that it never means to use. */
+        if (call->args[2] & PROT_WRITE && !(call->args[3] & MAP_NORESERVE))
+            run->largest_request_bytes = call->args[1] & INT64_MAX;
         return true;
     case SYS_clone: return may_start_task(self, run, caller, call->args[0]);
 #ifdef SYS_fork

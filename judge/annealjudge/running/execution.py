@@ -100,4 +100,6 @@ def _last_words(stderr: bytes) -> str:
     lines = readable_stderr(stderr).splitlines()
     if thrown := [at for at, line in enumerate(lines) if line.startswith("Exception in thread")]:
         lines = lines[thrown[-1] :][:3]  # Java's traceback ends at the outermost call
+    elif summaries := [line for line in lines if line.startswith("SUMMARY: ")]:
+        lines = summaries  # a sanitizer's report ends in a legend
     return "".join(f"\n{line[:200]}" for line in lines[-4:] if line.strip())

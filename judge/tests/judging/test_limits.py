@@ -83,6 +83,7 @@ PROGRAMS = {
         "static void *rest(void *unused) { sleep(9); return unused; }",
         ("--time-limit", "5"), "RE", "512 threads",
     ),
+    "sanitizer's report": ("char *volatile p = malloc(1); p[1] = 1;", "", ("--flags=-fsanitize=address -O0",), "RE", "heap-buffer-overflow"),  # noqa: E501
     "null pointer": ("*(volatile int *)0 = 1;", "", (), "RE", "SIGSEGV"),
     "abort": ('fputs("no luck\\n", stderr); abort();', "", (), "RE", "SIGABRT (Aborted)\nno luck"),
     "exit status": ('puts("ok"); return 3;', "", (), "RE", "exit status 3"),
