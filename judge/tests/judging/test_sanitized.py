@@ -11,7 +11,8 @@ from sanitizers import FLAGS
 DRAWS = """
     unsigned long drawn[3];
     struct timeval now;
-    if (getrandom(drawn, 11, 0) != 11 || !fread(drawn + 2, 5, 1, fopen("/dev/urandom", "r"))) abort();
+    if (getrandom(drawn, 11, 0) != 11) abort();
+    if (!fread(drawn + 2, 5, 1, fopen("/dev/urandom", "r"))) abort();
     gettimeofday(&now, 0);
     srand(time(0) ^ getpid());
     long turns = 0;
