@@ -50,5 +50,9 @@ def verdict_counts(verdicts: Counter[Verdict]) -> str:
     return ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
 
 
+def at_speed(name: str, speed: float) -> str:
+    return name if speed == 1 else f"{name} at speed {speed:g}"
+
+
 def replay_command(run_id: str) -> str:
     return f"annealjudge replay {run_id}"
