@@ -2,6 +2,8 @@
 
 import math
 import re
+import shlex
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,7 +33,8 @@ def ask(checker: Checker, test: Test, output: bytes, run: RunChecker) -> Outcome
     library = testlib_of(checker.path)
     call = ToolCall(checker.path, files=files, headers=library.folders)
     if library.missing:
-        remedy = "Put it beside the checker, or run: pip install 'annealjudge[testlib]'"
+        install = shlex.join([sys.executable, "-m", "pip", "install", "annealjudge[testlib]"])
+        remedy = f"Put it beside the checker, or run: {install}"
         return Outcome(Verdict.JE, f"{checker.path.name} needs testlib.h. {remedy}")
     return _PROTOCOLS[checker.protocol](call, checker, test, run)
 

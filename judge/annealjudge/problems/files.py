@@ -3,8 +3,9 @@
 import os
 import posixpath
 import re
-import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from annealjudge.errors import InputError
@@ -13,6 +14,7 @@ from annealjudge.folders import temporary_folder
 SOURCE_SUFFIXES = frozenset({".c", ".cc", ".cpp", ".cxx", ".c++", ".py", ".java", ".rs"})
 
 _LITTER = frozenset({"__macosx", "__pycache__", "thumbs.db", "desktop.ini"})
+_uses: defaultdict[str, Iterator[int]] = defaultdict(count)
 
 
 def is_litter(name: str) -> bool:
@@ -80,5 +82,7 @@ def is_source(path: Path) -> bool:
 
 
 def scratch_path(name: str) -> Path:
-    """A fresh temporary path that ends in `name`."""
-    return Path(tempfile.mkdtemp(dir=temporary_folder()), name)
+    """A fresh temporary path that ends in `name`. Different names share a folder, to save time."""
+    folder = temporary_folder() / str(next(_uses[name]))
+    folder.mkdir(exist_ok=True)
+    return folder / name

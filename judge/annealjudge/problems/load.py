@@ -1,6 +1,7 @@
 """From a name, a folder or a zip, and the user's options, to a problem that is ready to judge."""
 
 from decimal import Decimal
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ from annealjudge.problems.pairing import Pair, files_of_test, find_pairs
 from annealjudge.problems.problem import (
     Checker,
     Comparison,
+    Limits,
     Objective,
     Problem,
     Protocol,
@@ -192,7 +194,16 @@ def _expects_nothing(test: Test) -> bool:
 def _cleaned(test: Test) -> Test:
     # Tokens ignore spaces at the ends of an answer's lines, but a checker may not.
     tidy_answer = test.checker is not None and not test.comparison.exact_spaces
-    return test._replace(
-        input=clean_test_file(test.input, tidy=True),
-        answer=test.answer and clean_test_file(test.answer, tidy=tidy_answer),
+    answer = test.answer and clean_test_file(test.answer, tidy=tidy_answer)
+    limits = _with_room_for(answer, test.limits) if answer else test.limits
+    input = clean_test_file(test.input, tidy=True)
+    return test._replace(input=input, answer=answer, limits=limits)
+
+
+def _with_room_for(answer: Path, limits: Limits) -> Limits:
+    """A right output must never be OLE, even with more digits than the answer has."""
+    size_mb = answer.stat().st_size / 2**20
+    crowded = size_mb > min(limits.output_mb, Limits().output_mb / 2)
+    return (
+        limits._replace(output_mb=max(limits.output_mb, ceil(2 * size_mb))) if crowded else limits
     )

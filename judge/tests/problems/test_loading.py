@@ -226,3 +226,10 @@ def test_a_truncated_zip_is_bad_input(tmp_path):
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(InputError, match="Cannot unpack"):
         load_problem(str(path))
+
+
+def test_the_output_limit_leaves_room_for_the_answer(folder):
+    folder.problem(answer="1234567\n" * (3 << 17), settings="output_limit = 1")
+    assert folder.verdict(folder.write("main.py", "print('1234567\\n' * (3 << 17))")) == ("AC", "")
+    longer = folder.write("longer.py", "print('1234567\\n' * (7 << 17))")
+    assert folder.verdict(longer) == ("OLE", "printed over 6 MB")
