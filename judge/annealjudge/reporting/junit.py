@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from annealjudge.history.catalog import StoredJob
 from annealjudge.reporting.recount import Failure, Recount
-from annealjudge.reporting.text import counted, plain, replay_command, verdict_counts
+from annealjudge.reporting.text import at_speed, counted, plain, replay_command, verdict_counts
 from annealjudge.stats.tally import TestTally
 from annealjudge.verdict import Verdict
 
@@ -29,7 +29,7 @@ def write_junit(jobs: Sequence[StoredJob], recounts: Sequence[Recount], file: Te
 
 def _suite(recount: Recount, several_hosts: bool) -> Element:
     standing, expectation = recount.standing, recount.saved.get("expectation")
-    name = f"{recount.entry.problem}/{recount.label}"
+    name = at_speed(f"{recount.entry.problem}/{recount.name}", standing.speed)
     name += f" on {standing.host}" * several_hosts
     suite = Element("testsuite", name=plain(name))
     met = bool(expectation and recount.saved["met"])

@@ -65,10 +65,8 @@ class Recount(NamedTuple):
     saved: Document  # this solution in the job's outcome, if there is one
 
     @property
-    def label(self) -> str:
-        speed = self.standing.speed
-        settings = map("=".join, self.entry.settings)
-        return " ".join([self.entry.name, *settings, *[f"at speed {speed:g}"] * (speed != 1)])
+    def name(self) -> str:
+        return " ".join([self.entry.name, *map("=".join, self.entry.settings)])
 
 
 def recount(database: sqlite3.Connection, entrants: Sequence[Entrant]) -> list[Recount]:

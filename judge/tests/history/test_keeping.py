@@ -38,7 +38,7 @@ def test_a_run_is_kept_with_its_settings_limits_seed_and_host(folder):
 def test_commands_that_start_together_in_a_new_folder_each_keep_all_their_runs(folder):
     command = "run", "problem", every_third_seed_fails(folder), "--seeds", 200, "--json"
     processes = [folder.start(*command) for _ in range(4)]
-    jobs = [json.loads(process.communicate()[0])["job"] for process in processes]
+    jobs = [json.loads(process.communicate(timeout=120)[0])["job"] for process in processes]
     assert sorted(jobs) == [1, 2, 3, 4]
     assert verdicts(exported(folder, *jobs)) == sorted(4 * expected_verdicts(200))
 
@@ -56,14 +56,14 @@ def test_a_stopped_run_resumes_with_no_run_lost_or_repeated(folder, blow, state)
     with running(folder, *command) as process:
         seen = run_count(folder)
         process.send_signal(blow)
-        process.communicate()
+        process.communicate(timeout=120)
     before = exported(folder)
     assert len(before) >= seen
     assert state in folder.annealjudge("history").stdout
 
     with running(folder, *command, "--resume") as process:
         process.send_signal(signal.SIGINT)
-        outcome = json.loads(process.communicate()[0])
+        outcome = json.loads(process.communicate(timeout=120)[0])
     after = exported(folder)
     assert (process.returncode, outcome["job"], outcome["resumed_runs"]) == (130, 1, len(before))
     assert after[: len(before)] == before
@@ -85,7 +85,7 @@ def test_a_file_that_can_grow_no_more_stops_the_job_and_loses_nothing(folder):
     with running(folder, *command) as process:
         before = exported(folder)
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (4096, 4096))
-        complaint = process.communicate()[1]
+        complaint = process.communicate(timeout=120)[1]
     assert process.returncode == 3
     assert "cannot write to .annealjudge/history.sqlite" in complaint
     assert "--resume" in complaint

@@ -112,7 +112,7 @@ def panels(*titles: str, tall: float = 1, spare: float = 0) -> tuple[Figure, lis
         axes = figure.add_axes(box, sharex=stack[0] if stack else None)
         axes.set_title(title)
         axes.tick_params(labelbottom=place == len(titles))
-        axes.yaxis.set_major_locator(MaxNLocator(round(2 * tall + 0.6), steps=[1, 2, 2.5, 5, 10]))
+        round_ticks(axes.yaxis, round(3 * tall))
         stack.append(axes)
     return figure, stack
 
@@ -152,7 +152,11 @@ def mark_bound(axes: Axes, value: float, count: int) -> None:
 
 def compact(value: float) -> str:
     """For a tick that has little room."""
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.4g}")
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.5g}")
+
+
+def round_ticks(axis: Axis, most: int) -> None:
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]))
 
 
 def logarithmic(axis: Axis, text: Callable[[float], str], ticks: int = 7) -> None:

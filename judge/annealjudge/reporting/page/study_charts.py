@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from annealjudge.reporting.document import Document
 from annealjudge.reporting.page import drawing
-from annealjudge.reporting.page.drawing import Array, chart, mark_estimate, panels, rows
+from annealjudge.reporting.page.drawing import chart, mark_estimate, panels, rows
 from annealjudge.reporting.text import number, percent
 from annealjudge.tuning.literals import value_of
 
@@ -24,7 +22,7 @@ def sides_chart(sides: Sequence[tuple[str, Document]]) -> Figure:
         figure, axes = rows(captions, "mean score")
         for place, (_, side) in enumerate(sides):
             mark_estimate(axes, place, side["mean_score"], side["score_interval"], _colour(place))
-        axes.xaxis.set_major_locator(MaxNLocator(4))
+        drawing.round_ticks(axes.xaxis, 5)
         return figure
     captions = [(name, f"{side['seeds_passed']:,} of {side['seeds']:,}") for name, side in sides]
     figure, axes = rows(captions, "passed")
@@ -46,7 +44,7 @@ def progress_chart(progress: Sequence[Document], scored: bool) -> Figure:
     runs, quality = ([step[name] for step in progress] for name in ("runs", "quality"))
     axes.plot(runs, quality, "o-" if len(runs) < 40 else "-", color=drawing.BLUE, markersize=3)
     axes.set(xlim=(0, 1.03 * max(runs) + 1), xlabel="runs")
-    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    drawing.round_ticks(axes.xaxis, 5)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     _as_quality(axes, scored)
     return figure
@@ -57,22 +55,29 @@ def effect_chart(parameter: Document, scored: bool) -> Figure:
     if parameter["scale"] == "choice":
         return _choices(parameter)
     figure, [axes] = panels("", tall=1.7)
-    scale = parameter["scale"]
-    values = np.array([point["value"] for point in parameter["effect"]], float)
-    places = _place(values, scale)
-    axes.plot(places, [point["quality"] for point in parameter["effect"]], color=drawing.BLUE)
-    ticks = np.unique(values[np.linspace(0, len(values) - 1, 4).round().astype(int)])
-    axes.set_xticks(_place(ticks, scale), [_brief(tick, scale) for tick in ticks])
-    axes.set_xlabel(drawing.short(parameter["name"], 40))
+    rate = parameter["scale"] == "rate"  # what matters is its distance from 1
 
-    good = [_place_of(text, scale) for text in parameter["good"]]
-    if good and np.isfinite(good).all():
+    def place(value: float) -> float:
+        return 1 - value if rate else value
+
+    places = [place(point["value"]) for point in parameter["effect"]]
+    axes.plot(places, [point["quality"] for point in parameter["effect"]], color=drawing.BLUE)
+    good = [place(value) for value in map(value_of, parameter["good"]) if value is not None]
+    if good:
         axes.axvspan(min(good), max(good), color=drawing.GREEN, alpha=0.14, linewidth=0)
-    marks = {name: _place_of(parameter[name], scale) for name in ("old", "new")}
     for name, colour, dashes in ("old", drawing.GREY, "--"), ("new", drawing.GREEN, "-"):
-        if np.isfinite(marks[name]):
-            axes.axvline(marks[name], color=colour, linestyle=dashes, linewidth=1.2, label=name)
+        if (value := value_of(parameter[name])) is not None:
+            axes.axvline(place(value), color=colour, linestyle=dashes, linewidth=1.2, label=name)
     figure.legend(loc="upper right", ncols=2, borderaxespad=0, borderpad=0.2)
+
+    drawing.round_ticks(axes.xaxis, 5)
+    if parameter["scale"] != "linear" and max(places) > 30 * min(places) > 0:
+        axes.set_xscale("log")
+        drawing.logarithmic(axes.xaxis, drawing.compact, ticks=5)
+    if rate:
+        axes.invert_xaxis()
+    axes.xaxis.set_major_formatter(lambda x, _: f"{1 - x:.12g}" if rate else drawing.compact(x))
+    axes.set_xlabel(drawing.short(parameter["name"], 40))
     _as_quality(axes, scored)
     return figure
 
@@ -89,26 +94,8 @@ def _choices(parameter: Document) -> Figure:
 
 
 def _as_quality(axes: Axes, scored: bool) -> None:
-    if not scored:  # scores differ by a few percent at most
-        axes.set_ylim(-0.02, 1.02)
+    """Scores may differ by only a few percent, and so need a closer look than chances do."""
+    low = max(0, min(0.95, axes.get_ylim()[0])) if scored else 0
+    margin = 0.02 * (1 - low)
+    axes.set_ylim(low - margin, 1 + margin)
     drawing.as_percent(axes.yaxis)
-
-
-def _place(values: Array, scale: str) -> Array:
-    with np.errstate(all="ignore"):
-        return (
-            -np.log1p(-values) if scale == "rate" else np.log(values) if scale == "log" else values
-        )
-
-
-def _place_of(text: str, scale: str) -> float:
-    return float(_place(np.array(value_of(text), float), scale))
-
-
-def _brief(value: float, scale: str) -> str:
-    """A rate's digits that matter come after its nines."""
-    return (
-        f"{1 - float(f'{1 - value:.2g}'):.12g}"
-        if scale == "rate"
-        else number(float(f"{value:.3g}"))
-    )

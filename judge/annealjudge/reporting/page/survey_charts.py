@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from annealjudge.reporting.page import drawing
 from annealjudge.reporting.page.drawing import Array, chart, mark_estimate, rows
@@ -81,7 +80,7 @@ def _scores(shown: Sequence[Row]) -> Figure:
             mark_estimate(axes, place, each.mean, each.interval, drawing.BLUE)
         else:
             drawing.mark_beyond(axes, place, to_the_right=each.mean > scores[0].mean)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    drawing.round_ticks(axes.xaxis, 5)
     return figure
 
 
@@ -146,7 +145,7 @@ def _speed_curves(everyone: Sequence[Row]) -> list[list[Row]]:
     curves = defaultdict(list)
     for row in everyone:
         if row.standing.tally.trials and row.standing.limit_used:
-            curves[row.recount.entry].append(row)
+            curves[row.name].append(row)
     return [curve for curve in curves.values() if len(curve) > 1][: len(drawing.SERIES)]
 
 
@@ -160,7 +159,7 @@ def _speeds(curves: Sequence[Sequence[Row]]) -> Figure:
         lines += axes.plot(speeds, rates, marker=marker, color=colour, clip_on=False)
         low, high = zip(*(each.interval or (each.rate,) * 2 for each in standings), strict=True)
         axes.fill_between(speeds, low, high, color=colour, alpha=0.12, linewidth=0)
-        names.append(drawing.short(curve[0].label.partition(" at speed ")[0], 21))
+        names.append(drawing.short(curve[0].name, 21))
     speeds = sorted({row.standing.speed for curve in curves for row in curve})
     ticks = speeds[:: math.ceil(len(speeds) / 6)]
     axes.set(xscale="log", ylim=(0, 1), xlabel="speed, relative to this machine")

@@ -12,6 +12,7 @@ from annealjudge.history.versions import version_of
 from annealjudge.problems.problem import Problem, Test
 from annealjudge.reporting.page.traces import Trace, trace_in
 from annealjudge.reporting.recount import Recount
+from annealjudge.reporting.text import at_speed
 from annealjudge.stats.standing import Scores, Standing, ranked
 from annealjudge.stats.tally import TestTally
 
@@ -22,10 +23,14 @@ _TESTS_SEARCHED_FOR_A_TRACE = 20
 
 class Row(NamedTuple):
     rank: int  # among those at its speed
-    label: str
+    name: str  # with its version, if it is not the only one
     recount: Recount
     standing: Standing
     scores: Scores | None
+
+    @property
+    def label(self) -> str:
+        return at_speed(self.name, self.standing.speed)
 
     @property
     def points(self) -> float | None:
@@ -66,15 +71,15 @@ def survey_section(database: sqlite3.Connection, group: Sequence[Recount]) -> Su
 
 def _rows(group: Sequence[Recount]) -> list[Row]:
     recounts = {id(each.standing): each for each in group}
-    labels = Counter(each.label for each in group)
+    versions = Counter(name for name, _ in {(each.name, each.entry.source) for each in group})
     speeds = sorted({each.standing.speed for each in group}, key=lambda s: (max(s, 1 / s), s))
     rows = []
     for speed in speeds[:1] + sorted(speeds[1:]):
         standings = ranked([each.standing for each in group if each.standing.speed == speed])
         for rank, standing in enumerate(standings, 1):
             each = recounts[id(standing)]
-            version = f" ({version_of(each.entry.source)})" * (labels[each.label] > 1)
-            rows.append(Row(rank, each.label + version, each, standing, standing.scores))
+            version = f" ({version_of(each.entry.source)})" * (versions[each.name] > 1)
+            rows.append(Row(rank, each.name + version, each, standing, standing.scores))
     return rows
 
 

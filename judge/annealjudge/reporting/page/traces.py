@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from annealjudge.reporting.page.drawing import (
     BLUE,
@@ -68,6 +67,5 @@ def trace_chart(trace: Trace) -> Figure:
     energy.yaxis.set_major_formatter(lambda value, _: compact(value))
     acceptance.plot(trace.progress, trace.acceptance, color=GREEN)
     acceptance.set(ylim=(0, None), xlim=(0, 1), xlabel="progress")
-    acceptance.yaxis.set_major_locator(MaxNLocator(2))
     as_percent(acceptance.xaxis, acceptance.yaxis)
     return figure

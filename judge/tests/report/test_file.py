@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from annealjudge.reporting.page.traces import Trace, trace_chart, trace_in
+from stored import every_third_seed_fails
+
+
+def test_a_file_of_the_users_is_overwritten_only_if_it_is_named(folder):
+    folder.judge(every_third_seed_fails(folder))
+    report = folder.path / folder.write("report.html", "<p>mine")
+    assert folder.annealjudge("report").returncode == 2
+    assert report.read_text() == "<p>mine"
+    for options in ("--output", "report.html"), ():
+        assert report.as_uri() in folder.annealjudge("report", *options).stdout
+        assert "Pass rate" in report.read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [(["7"], "there is no job 7"), (["--output", "no/r.html"], "cannot write no/r.html")],
+)
+def test_a_wrong_job_or_folder_is_refused(folder, arguments, complaint):
+    folder.judge(every_third_seed_fails(folder))
+    refused = folder.annealjudge("report", *arguments)
+    assert refused.returncode == 2
+    assert complaint in refused.stderr
+
+
+def test_a_solution_that_does_not_compile_is_reported_with_the_compilers_words(folder):
+    folder.judge(folder.c("nonsense;"))
+    assert folder.annealjudge("report").returncode == 0
+    assert "nonsense" in (folder.path / "report.html").read_text()
+
+
+def test_the_users_own_plotting_settings_change_nothing(folder):
+    folder.judge(every_third_seed_fails(folder))
+    folder.write("matplotlibrc", "text.usetex: True\nsvg.fonttype: path\n")
+    assert folder.annealjudge("report").returncode == 0
+    assert ">1 of 1</text>" in (folder.path / "report.html").read_text()
+
+
+def line_of(fields):
+    return f"noise\nanneal-trace: {json.dumps(fields)}\n".encode()
+
+
+NUMBERS = st.floats(-1e99, 1e99) | st.sampled_from([0, 1, 1e-320])
+ANYTHING = st.recursive(
+    st.none() | st.floats() | st.integers() | st.text(max_size=2),
+    lambda inner: st.lists(inner, max_size=2),  # never as long as the other columns
+)
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(*[NUMBERS] * 5), min_size=1, max_size=4))
+def test_a_trace_of_any_finite_numbers_is_drawn(samples):
+    columns = [*zip(*samples, strict=True), "fine"]
+    trace = trace_in(line_of(dict(zip(Trace._fields, columns, strict=True))))
+    assert list(trace.best) == list(columns[3])
+    assert trace_chart(trace).startswith("<svg")
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.sampled_from(Trace._fields[:-1]), ANYTHING)
+def test_a_malformed_trace_is_left_out(name, value):
+    assert trace_in(line_of(dict.fromkeys(Trace._fields, (0, 1, 2)) | {name: value})) is None
