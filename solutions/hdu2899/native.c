@@ -7,8 +7,7 @@
 int main(void) {
     int queries;
     double y, x;
-    if (scanf("%d", &queries) != 1)
-        return 1;
+    if (scanf("%d", &queries) != 1) return 1;
     anneal_options options = anneal_for_seconds(0.005);
     for (; queries-- && scanf("%lf", &y) == 1; options.seed++) {
         double coefficients[] = {0, -y, 5, 7, 0, 0, 8, 6};

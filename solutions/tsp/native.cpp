@@ -9,14 +9,11 @@ const double SECONDS = 0.05;
 
 int main() {
     int n;
-    if (std::scanf("%d", &n) != 1)
-        return 1;
+    if (std::scanf("%d", &n) != 1) return 1;
     std::vector<double> points(2 * n);
     for (double &coordinate : points)
-        if (std::scanf("%lf", &coordinate) != 1)
-            return 1;
+        if (std::scanf("%lf", &coordinate) != 1) return 1;
     std::vector<int> tour(n);
     anneal_tour(n, points.data(), ANNEAL_ROUNDED, anneal_for_seconds(SECONDS), tour.data());
-    for (int city : tour)
-        std::printf("%d\n", city + 1);
+    for (int city : tour) std::printf("%d\n", city + 1);
 }

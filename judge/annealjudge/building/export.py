@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from annealjudge.building.source import read_source
@@ -29,14 +30,17 @@ def export(path: Path) -> str:
         raise InputError(f"{path} is not C or C++, so there is nothing to inline.")
     texts = {name: content.decode(errors="surrogateescape") for name, content in source.files}
     own = {name for name, _ in source.own_files}
-    program = _Inliner(texts, source.name, own, comments=True).inline(source.name)
-    if len(program.encode(errors="surrogateescape")) > LIMIT:
-        return _Inliner(texts, source.name, own, comments=False).inline(source.name)
+    for comments in (None, 1, 0):  # how many of each kernel header's comments to keep
+        program = _Inliner(texts, source.name, own, comments).inline(source.name)
+        if len(program.encode(errors="surrogateescape")) < LIMIT:
+            break
     return program
 
 
 class _Inliner:
-    def __init__(self, texts: dict[str, str], main: str, own: set[str], comments: bool) -> None:
+    def __init__(
+        self, texts: dict[str, str], main: str, own: set[str], comments: int | None
+    ) -> None:
         self.texts, self.main, self.own, self.comments = texts, main, own, comments
         self.closed: set[str] = set()  # being inlined, or not to be inlined again
 
@@ -84,12 +88,15 @@ def _identifiers(text: str) -> set[str]:
     return set(re.findall(r"\banneal_\w+", _TOKEN.sub(" ", text), re.IGNORECASE))
 
 
-def _compact(header: str, comments: bool) -> str:
+def _compact(header: str, comments: int | None) -> str:
     """One of the kernel's headers, without its guard and the spaces that only align."""
     text = _GUARD.sub("", header, count=1).removesuffix("#endif\n")
     # The opening comment goes below the includes, to stay with its code when they are inlined.
     text = re.sub(r"\A(/\*.*?\*/\n)(\n*(?:#include [^\n]*\n+)*)", r"\2\1\n", text, flags=re.DOTALL)
-    if not comments:
-        text = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], text)
+    if comments is not None:
+        seen = count()
+        text = _TOKEN.sub(
+            lambda at: "" if at["comment"] and next(seen) >= comments else at[0], text
+        )
     text = re.sub(r"^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text, flags=re.M)
     return re.sub(r"[ \t]+$", "", re.sub(r"(?<=\S)  +", " ", text), flags=re.MULTILINE)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 INFINITY = float("inf")
+MOST = 2**53  # the kernel counts in doubles
 
 _SCHEDULES = {
     "auto": lib.ANNEAL_AUTOMATIC,
@@ -66,7 +67,7 @@ def anneal(
     """
     if not isinstance(model, Problem):
         raise ModelError(f"anneal needs a model, such as models.Tour(points), not {model!r:.60}")
-    if schedule not in _SCHEDULES:
+    if not (isinstance(schedule, str) and schedule in _SCHEDULES):
         raise ModelError(f"schedule must be one of {', '.join(_SCHEDULES)}, not {schedule!r}")
     options = ffi.new("anneal_options *")
     options.schedule = _SCHEDULES[schedule]
@@ -74,11 +75,11 @@ def anneal(
     if seconds is not None:
         options.seconds = _between("seconds", seconds, 0, INFINITY)
     if steps is not None:
-        options.steps = int(_between("steps", steps, 0, 2**63, whole=True))
+        options.steps = int(_between("steps", steps, 0, MOST, whole=True))
     options.restarts = -1
     if restarts is not None:
         endless = restarts == INFINITY
-        options.restarts = restarts if endless else _between("restarts", restarts, -1, 2**63, True)
+        options.restarts = restarts if endless else _between("restarts", restarts, -1, MOST, True)
     options.target = (
         -INFINITY if target is None else _between("target", target, -INFINITY, INFINITY)
     )
@@ -122,10 +123,10 @@ def _between(name: str, value: float, low: float, high: float, whole: bool = Fal
     try:
         if low < value < high and (not whole or value == int(value)):
             return float(value)
-    except (TypeError, OverflowError):
+    except (TypeError, ValueError, OverflowError):
         pass
     if whole:
-        wanted = f"a whole number from {low + 1}"
+        wanted = f"a whole number from {low + 1} to {high - 1:.0e}"
     else:
         wanted = "a finite number" + " above 0" * (low == 0) + " and below 1" * (high == 1)
     raise ModelError(f"{name} must be {wanted}, not {value!r}")
@@ -140,7 +141,7 @@ def _set_temperatures(
     acceptance: float | None,
 ) -> None:
     if schedule == "descent":
-        raise ModelError("a descent has no temperature; leave out either")
+        raise ModelError("a descent takes no temperature, end_temperature, cooling or acceptance")
     if temperature == 0:
         raise ModelError("for a temperature of 0, use schedule='descent'")
     if temperature is not None:

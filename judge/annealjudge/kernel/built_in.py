@@ -103,7 +103,7 @@ class Tour(Problem):
         if (points is None) == (matrix is None) or (rounded and points is None):
             raise ModelError("a tour takes either points, which may be rounded, or a matrix")
         if points is None:
-            count = len(matrix)
+            count = len(matrix) if hasattr(matrix, "__len__") else 0
             numbers, metric = c_array(matrix, "matrix", "double", count), lib.ANNEAL_MATRIX
         else:
             numbers = c_array(points, "points", "double", 2)

@@ -13,7 +13,16 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-WORD = 8  # the size of a long, a double and a pointer, so the struct has no padding
+WORD = 8  # every member begins at a multiple of this
+
+_KINDS = {  # by numpy's code for the type
+    "b1": "_Bool",
+    **{f"i{size}": f"int{8 * size}_t" for size in (1, 2, 4)},
+    **{f"u{size}": f"uint{8 * size}_t" for size in (1, 2, 4, 8)},
+    "i8": "long",
+    "f4": "float",
+    "f8": "double",
+}
 
 
 class C(Problem):
@@ -21,7 +30,8 @@ class C(Problem):
 
     It is C text, or the path of a file as a `pathlib.Path`. Each item of `state` (what moves
     change) and of `data` (what they only read) becomes a member of `State`: a `long` or a
-    `double`, or an array of them. The best state comes back as a dict like `state`.
+    `double`, or an array of them. A numpy array keeps its own type. The best state comes back as
+    a dict like `state`.
     """
 
     def __init__(
@@ -32,21 +42,25 @@ class C(Problem):
     ) -> None:
         from annealjudge.kernel.compiler import compiled_steps
 
-        self._state = [_Member(name, value) for name, value in state.items()]
-        self._data = [_Member(name, value) for name, value in (data or {}).items()]
-        if not state or any(name in state for name in data or {}):
+        data = {} if data is None else data
+        if not (hasattr(state, "items") and hasattr(data, "items")):
+            raise ModelError("state and data must be dicts, from a name to numbers")
+        if not state or any(name in state for name in data):
             raise ModelError("state needs at least one item, and no name that data has too")
+        self._state = [_Member(name, value) for name, value in state.items()]
+        self._data = [_Member(name, value) for name, value in data.items()]
         members = [member.inline() for member in self._state]
         members += [member.read_only() for member in self._data]
-        struct = f"typedef struct {{ {' '.join(members)} }} State;"
+        fields = "".join(f"_Alignas({WORD}) {member}; " for member in members)
+        struct = f"typedef struct {{ {fields}}} State;"
         self._steps = compiled_steps(struct, source, sys._getframe(1).f_code.co_filename)
         self._blank = self._packed(self._state)
 
-    def _packed(self, state: list[_Member]) -> Any:
+    def _packed(self, state: list[_Member]) -> bytes:
         parts = [member.numbers for member in state]
         for member in self._data:
             parts.append(ffi.new("void *[]", [member.numbers]) if member.shape else member.numbers)
-        return b"".join(map(ffi.buffer, parts))
+        return b"".join(ffi.buffer(part)[:].ljust(_room(part), b"\0") for part in parts)
 
     def _unpacked(self, struct: Any) -> dict[str, Any]:
         state = {}
@@ -55,7 +69,7 @@ class C(Problem):
             for size in reversed(member.shape[1:]):
                 values = [values[at : at + size] for at in range(0, len(values), size)]
             state[member.name] = values if member.shape else values[0]
-            struct += len(member.numbers) * WORD
+            struct += _room(member.numbers)
         return state
 
     def _anneal(self, options: Any, start: Any) -> tuple[Any, Any, Any]:
@@ -72,23 +86,25 @@ class C(Problem):
 
 
 class _Member:
-    """A number, or nested lists of numbers, as a flat C array and a shape."""
+    """A number, nested lists of numbers or a numpy array, as a flat C array and a shape."""
 
     def __init__(self, name: str, value: Any, like: _Member | None = None) -> None:
         if not (isinstance(name, str) and name.isascii() and name.isidentifier()):
             raise ModelError(f"{name!r} cannot be the name of a member of a C struct")
         self.name = name
-        self.shape: list[int] = []
-        flat = [value.tolist() if hasattr(value, "tolist") else value]
+        is_array = hasattr(value, "__array_interface__")
+        own = _KINDS.get(value.dtype.str[1:]) if is_array and value.dtype.isnative else None
         try:
-            while flat and hasattr(flat[0], "__len__") and not isinstance(flat[0], str):
-                self.shape.append(len(flat[0]))
-                if any(len(row) != self.shape[-1] for row in flat):
-                    raise ValueError("its rows differ in length")
-                flat = [item for row in flat for item in row]
-            whole = all(hasattr(kind, "__index__") for kind in set(map(type, flat)))
-            self.kind: str = like.kind if like else "long" if whole else "double"
-            self.numbers = ffi.new(f"{self.kind}[]", flat)
+            if own and not like:
+                self.kind: str = own
+                self.shape: list[int] = list(value.shape)
+                self.numbers = ffi.new(f"{own}[]", value.size)
+                ffi.memmove(self.numbers, value.tobytes(), value.nbytes)
+            else:
+                self.shape, flat = _flattened(value.tolist() if is_array else value)
+                whole = all(hasattr(kind, "__index__") for kind in set(map(type, flat)))
+                self.kind = like.kind if like else "long" if whole else "double"
+                self.numbers = ffi.new(f"{self.kind}[]", flat)
         except (TypeError, ValueError, OverflowError) as error:
             raise ModelError(f"{name} must be a number or lists of numbers ({error})") from None
         if like and like.shape != self.shape:
@@ -97,12 +113,27 @@ class _Member:
             raise ModelError(f"{name} has empty rows")
 
     def inline(self) -> str:
-        return f"{self.kind} {self.name}{_brackets(self.shape)};"
+        return f"{self.kind} {self.name}{_brackets(self.shape)}"
 
     def read_only(self) -> str:
         """An array's length is left out, so that one compilation serves data of any length."""
         name = f"(*{self.name}){_brackets(self.shape[1:])}" if self.shape else self.name
-        return f"const {self.kind} {name};"
+        return f"const {self.kind} {name}"
+
+
+def _flattened(value: Any) -> tuple[list[int], list[Any]]:
+    shape, flat = [], [value]
+    while flat and hasattr(flat[0], "__len__") and not isinstance(flat[0], str):
+        shape.append(len(flat[0]))
+        if any(len(row) != shape[-1] for row in flat):
+            raise ValueError("its rows differ in length")
+        flat = [item for row in flat for item in row]
+    return shape, flat
+
+
+def _room(array: Any) -> int:
+    size: int = ffi.sizeof(array)
+    return size + -size % WORD
 
 
 def _brackets(shape: list[int]) -> str:

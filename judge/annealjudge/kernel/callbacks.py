@@ -26,7 +26,7 @@ def callback(on_error: float) -> Callable[[Callable[..., object]], object]:
 
 
 def raise_waiting() -> None:
-    if error := _waiting.pop(get_ident(), None):
+    if (error := _waiting.pop(get_ident(), None)) is not None:
         raise error
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from _thread import get_ident
 from hashlib import blake2b
 from pathlib import Path
@@ -14,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-HEADERS = Path(__file__).parents[1] / "native" / "kernel" / "anneal"
+HEADERS = Path(__file__).parents[1] / "native" / "kernel"
 FLAGS = [
     *("-O3", "-shared", "-fPIC", "-pipe", "-fvisibility=hidden"),
     *("-ffp-contract=off", "-fno-math-errno", "-Wfatal-errors", "-Werror=return-type"),
@@ -32,19 +33,21 @@ __attribute__((visibility("default"))) const void *anneal_exported_steps = &anne
 
 def compiled_steps(struct: str, source: str | os.PathLike[str], caller: str) -> Any:
     """`caller` is the Python file in which the text of `source` may stand."""
-    file = Path(caller if isinstance(source, str) else source)
+    file = Path(caller if isinstance(source, str) else source).absolute()
     try:
         text = source.encode() if isinstance(source, str) else _read(file)
         flags = FLAGS + ["-mavx2", "-mbmi", "-mbmi2"] * (lib.anneal_isa() > 0)
-        headers = [_read(HEADERS / f"{name}.h") for name in ("types", "chain", "own_steps")]
-        key = repr((os.uname().machine, flags, headers, struct, text, ENDING))
+        headers = [_read(HEADERS / f"anneal/{name}.h") for name in ("types", "chain", "own_steps")]
+        included = _included(text, file.parent, {})
+        key = repr((os.uname().machine, flags, headers, [*included.values()], struct, text, ENDING))
         home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         name = blake2b(key.encode(), digest_size=16).hexdigest()
         library = home.absolute() / "annealjudge" / "models" / f"{name}.so"
         if steps := lib.anneal_load_steps(os.fsencode(library)):
             return steps
-        beginning = f'#include "own_steps.h"\n#line 1 "<state and data>"\n{struct}\n'
-        _compile(beginning.encode() + _origin(text, file) + text + ENDING.encode(), flags, library)
+        beginning = f'#include <anneal/own_steps.h>\n#line 1 "<state and data>"\n{struct}\n'
+        program = beginning.encode() + _origin(text, file) + text + ENDING.encode()
+        _compile(program, flags, file.parent, library)
     except OSError as error:
         raise ModelError(f"cannot compile the model: {error}") from None
     if steps := lib.anneal_load_steps(os.fsencode(library)):
@@ -56,6 +59,16 @@ def _read(path: Path) -> bytes:
     return path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
 
+def _included(text: bytes, folder: Path, found: dict[Path, bytes]) -> dict[Path, bytes]:
+    """The user's own headers, so that a change in one of them is compiled too."""
+    for name in re.findall(rb'#[ \t]*include[ \t]*"([^"\n]+)"', text):
+        header = (folder / os.fsdecode(name)).resolve()
+        if header not in found and header.is_file():
+            found[header] = _read(header)
+            _included(found[header], header.parent, found)
+    return found
+
+
 def _origin(text: bytes, file: Path) -> bytes:
     """A #line directive that makes the compiler's messages point into the user's own file."""
     before, found, _ = _read(file).partition(text) if text and file.is_file() else (b"",) * 3
@@ -65,24 +78,13 @@ def _origin(text: bytes, file: Path) -> bytes:
     return b'#line %d "%s"\n' % (before.count(b"\n") + 1, quoted)
 
 
-def _compile(program: bytes, flags: list[str], library: Path) -> None:
+def _compile(program: bytes, flags: list[str], folder: Path, library: Path) -> None:
     import subprocess
 
     library.parent.mkdir(parents=True, exist_ok=True)
     unfinished = library.with_suffix(f".{os.getpid()}.{get_ident()}")
-    command: list[str | Path] = [
-        "cc",
-        *flags,
-        "-iquote",
-        HEADERS,
-        "-x",
-        "c",
-        "-",
-        "-o",
-        unfinished,
-        "-lm",
-    ]
-    compiler = subprocess.run(command, input=program, capture_output=True, check=False)
+    command = ["cc", *flags, f"-I{HEADERS}", "-x", "c", "-", "-o", str(unfinished), "-lm"]
+    compiler = subprocess.run(command, input=program, cwd=folder, capture_output=True, check=False)
     if compiler.returncode:
         raise ModelError("the model does not compile:\n" + compiler.stderr.decode(errors="replace"))
     unfinished.replace(library)

@@ -52,8 +52,8 @@ def c_array(values: Any, what: str, kind: str, width: int | None = None) -> Any:
 
 
 def counted(count: int, what: str, most: int) -> int:
-    if not 0 < count <= most:
-        raise ModelError(f"there must be from 1 to {most:,} {what}, not {count:,}")
+    if not (hasattr(count, "__index__") and 0 < count <= most):
+        raise ModelError(f"there must be from 1 to {most:,} {what}, not {count!r}")
     return count
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from operator import length_hint
+from random import Random
+
 from annealjudge.kernel._native import ffi, lib
 from annealjudge.kernel.callbacks import NAN, callback
 from annealjudge.kernel.problem import ModelError, Problem
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from random import Random
     from typing import Any
 
 INFINITY = float("inf")
@@ -63,8 +65,6 @@ class _Walk:
     """One run's states: the current one, the best of this cooling, and the best of all."""
 
     def __init__(self, model: Model, options: Any, start: Any) -> None:
-        from random import Random
-
         self.model, self.given = model, start
         self.random = Random(options.seed)
         self.propose = self.checked if options.check else model.propose
@@ -76,10 +76,13 @@ class _Walk:
 
     def checked(self, state: Any, random: Random, temperature: float) -> tuple[float, Any]:
         """Makes the proposed move on a copy, to compare the claim with the energy."""
+        from copy import deepcopy
+
         model = self.model
         before = model.energy(state)
         rise, move = model.propose(state, random, temperature)
-        after = state if rise == INFINITY else self.moved(model.copy(state), model.copy(move))
+        # Copied together, because a move may refer to parts of the state.
+        after = state if rise == INFINITY else self.moved(*deepcopy((state, move)))
         lib.anneal_verify(self.chain, 0 if rise == INFINITY else rise, before, model.energy(after))
         return NAN if self.chain.status else rise, move
 
@@ -93,18 +96,20 @@ class _Walk:
         propose, commit = self.propose, self.model.commit
         temperature, target = chain.temperature, chain.target
         best, above, unsaved = chain.best, chain.above, chain.unsaved
-        made = accepted = uphill = 0
+        accepted = uphill = improvements = 0
         lib.anneal_draw_thresholds(chain, self.thresholds, steps)
-        for made, threshold in enumerate(ffi.unpack(self.thresholds, steps), 1):
+        thresholds = iter(ffi.unpack(self.thresholds, steps))  # also counts the steps, for free
+        for threshold in thresholds:
             rise, move = propose(state, random, temperature)
             if rise > threshold:
                 continue
             if rise > 0:
                 uphill += 1
                 if unsaved:
-                    if chain.steps + made >= chain.next_save:
+                    step = chain.steps + steps - length_hint(thresholds)
+                    if step >= chain.next_save:
                         self.best, chain.saved = self.model.copy(state), best
-                        chain.next_save = chain.steps + made + chain.save_gap
+                        chain.next_save = step + chain.save_gap
                     above, best, unsaved = best - chain.saved, chain.saved, False
             elif not rise > -INFINITY:
                 chain.status = chain.status or lib.ANNEAL_NOT_FINITE
@@ -116,14 +121,15 @@ class _Walk:
             above += rise
             if above < 0:
                 best, above, unsaved = best + above, 0, True
-                chain.improvements += 1
+                improvements += 1
                 if best <= target:
                     break
         self.state = state
         chain.best, chain.above, chain.unsaved = best, above, unsaved
         chain.accepted += accepted
         chain.uphill += uphill
-        return made
+        chain.improvements += improvements
+        return steps - length_hint(thresholds)
 
 
 @callback(on_error=NAN)
@@ -157,6 +163,7 @@ def anneal_python_finish(handle: Any, chain: Any, _best: Any, _last: Any) -> Any
     walk: _Walk = ffi.from_handle(handle)
     best = walk.model.copy(walk.state) if chain.unsaved else walk.best
     energy = walk.model.energy(best)
+    chain.above = walk.model.energy(walk.state) - energy
     if energy < chain.record:
         walk.kept = best
     return lib.anneal_conclude(chain, energy)

@@ -14,6 +14,7 @@ from annealjudge.problems.kattis_flags import kattis_comparison
 from annealjudge.problems.problem import Comparison
 from example_problems import write
 from folder import ROOT, SHARED, Folder, needs_shared
+from sanitizers import sanitized
 
 KATTIS_CASES = SHARED / "validator-cases"
 TEXT = Comparison()
@@ -226,6 +227,4 @@ def test_the_documented_differences_from_kattiss_validator(kattis_accepts, answe
 
 def test_the_c_scanner_passes_its_own_tests_under_the_sanitizers(tmp_path):
     sources = sorted((ROOT / "native/tokens").glob("*.c"))
-    flags = "-O1 -g -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all"
-    subprocess.run(["cc", *flags.split(), *sources, "-lm", "-o", tmp_path / "tests"], check=True)
-    subprocess.run([tmp_path / "tests"], check=True, timeout=60)
+    subprocess.run([sanitized(tmp_path / "tests", *sources)], check=True, timeout=60)

@@ -17,13 +17,26 @@ static inline void anneal_arrangement_search(anneal_arrangement_state *graph, in
     memset(seen, 0, (size_t)graph->n * sizeof(int));
     for (int head = 0; head < graph->n; head++) {
         if (head == count) {
-            while (seen[root])
-                root = (root + 1) % graph->n;
+            while (seen[root]) root = (root + 1) % graph->n;
             seen[queue[count++] = root] = 1;
         }
         for (int k = graph->first[queue[head]]; k < graph->first[queue[head] + 1]; k++)
-            if (!seen[graph->adjacent[k]])
-                seen[queue[count++] = graph->adjacent[k]] = 1;
+            if (!seen[graph->adjacent[k]]) seen[queue[count++] = graph->adjacent[k]] = 1;
+    }
+}
+
+/* A lane holds the cost of only a short swap of a hub, so hubs begin amid their neighbours. */
+static inline void anneal_arrangement_centre_hubs(anneal_arrangement_state *graph) {
+    int n = graph->n, *order = graph->order, *position = graph->seen;
+    for (int i = 0; i < n; i++) position[order[i]] = i;
+    for (int hub = 0; hub < n; hub++) {
+        int degree = graph->first[hub + 1] - graph->first[hub], sum = 0;
+        if (degree < 100 || degree < 16 * graph->m / n) continue;
+        for (int k = graph->first[hub]; k < graph->first[hub + 1]; k++)
+            sum += position[graph->adjacent[k]];
+        int to = sum / degree, way = to > position[hub] ? 1 : -1;
+        for (int i = position[hub]; i != to; i += way) position[order[i] = order[i + way]] = i;
+        position[order[to] = hub] = to;
     }
 }
 
@@ -33,13 +46,13 @@ static inline double anneal_arrangement_start(void *self, anneal_chain *chain, c
         /* The second search begins at the far end of the first. */
         anneal_arrangement_search(graph, (int)anneal_below(&chain->random, graph->n));
         anneal_arrangement_search(graph, graph->order[graph->n - 1]);
+        anneal_arrangement_centre_hubs(graph);
     }
     const int *order = from ? (const int *)from : graph->order;
     for (int i = 0; i < graph->n; i++) {
         unsigned char *row = graph->rows + (size_t)order[i] * ANNEAL_ROW;
         uint16_t twice = (uint16_t)(graph->in_bytes ? 257 * i : i);
-        for (int k = 0; k < ANNEAL_ROW; k += 2)
-            memcpy(row + k, &twice, 2);
+        for (int k = 0; k < ANNEAL_ROW; k += 2) memcpy(row + k, &twice, 2);
     }
     for (int i = 0; i < ANNEAL_LEVELS + ANNEAL_ROW; i++)
         graph->noise[i] = chain->noise[anneal_below(&chain->random, ANNEAL_NOISE_SIZE)];
@@ -94,10 +107,8 @@ static inline int64_t anneal_arrangement_sweep(void *self, anneal_chain *chain, 
 static inline anneal_rank anneal_arrangement_finish(void *self, anneal_chain *chain, void *best,
                                                     void *last) {
     anneal_arrangement_state *graph = (anneal_arrangement_state *)self;
-    if (chain->best < chain->record)
-        memcpy(best, graph->best, (size_t)graph->n * sizeof(int));
-    if (last)
-        memcpy(last, graph->order, (size_t)graph->n * sizeof(int));
+    if (chain->best < chain->record) memcpy(best, graph->best, (size_t)graph->n * sizeof(int));
+    if (last) memcpy(last, graph->order, (size_t)graph->n * sizeof(int));
     return anneal_conclude(chain, chain->best);
 }
 
@@ -105,8 +116,7 @@ static inline anneal_rank anneal_arrangement_finish(void *self, anneal_chain *ch
 static inline int anneal_arrangement_link(anneal_arrangement_state *graph) {
     const int *edges = graph->edges;
     int *first = graph->first, highest = 0;
-    for (int end = 0; end < 2 * graph->m; end++)
-        first[edges[end]] += edges[end] != edges[end ^ 1];
+    for (int end = 0; end < 2 * graph->m; end++) first[edges[end]] += edges[end] != edges[end ^ 1];
     graph->cubic = 1;
     for (int v = 0, sum = 0; v <= graph->n; v++) {
         highest = first[v] > highest ? first[v] : highest;
@@ -114,8 +124,7 @@ static inline int anneal_arrangement_link(anneal_arrangement_state *graph) {
         first[v] = sum += first[v];
     }
     for (int end = 0; end < 2 * graph->m; end++)
-        if (edges[end] != edges[end ^ 1])
-            graph->adjacent[--first[edges[end]]] = edges[end ^ 1];
+        if (edges[end] != edges[end ^ 1]) graph->adjacent[--first[edges[end]]] = edges[end ^ 1];
     return highest;
 }
 
@@ -123,8 +132,7 @@ static inline anneal_result anneal_arrangement_run(anneal_arrangement_state *gra
                                                    anneal_options options, int *best,
                                                    double began) {
     int n = graph->n, highest = anneal_arrangement_link(graph);
-    if (highest > ANNEAL_ARRANGEMENT_MOST)
-        return anneal_failure(ANNEAL_BAD_INPUT);
+    if (highest > ANNEAL_ARRANGEMENT_MOST) return anneal_failure(ANNEAL_BAD_INPUT);
     graph->in_bytes = n <= 256 && 2 * highest * anneal_min(n - 1, 20) <= 255;
     for (int degrees = 0; degrees <= 2 * highest; degrees++) {
         if (graph->in_bytes)
@@ -154,14 +162,12 @@ static inline anneal_result anneal_arrangement(int n, int m, const int *edges,
                                                anneal_options options, int *best) {
     double began = anneal_clock();
     int valid = n > 0 && n <= ANNEAL_ARRANGEMENT_MOST && m >= 0 && m <= ANNEAL_EDGES_MOST;
-    for (int end = 0; valid && end < 2 * m; end++)
-        valid = edges[end] >= 0 && edges[end] < n;
+    for (int end = 0; valid && end < 2 * m; end++) valid = edges[end] >= 0 && edges[end] < n;
     if (!valid || (options.start && !anneal_is_permutation((const int *)options.start, n)))
         return anneal_failure(ANNEAL_BAD_INPUT);
     anneal_arrangement_state graph;
     int *room = (int *)calloc(13 * (size_t)n + 3 * (size_t)m + 32, sizeof(int));
-    if (!room)
-        return anneal_failure(ANNEAL_NO_MEMORY);
+    if (!room) return anneal_failure(ANNEAL_NO_MEMORY);
     graph.n = n;
     graph.m = m;
     graph.edges = edges;

@@ -47,13 +47,11 @@ static inline double anneal_box_propose(void *self, void *move, anneal_random *r
     if (temperature > 0 && !box->stride.backwards && anneal_below(random, 4))
         return anneal_box_leap(box, random, 1.0 / (1 << anneal_below(random, 8)));
     const double *step = anneal_stride_draw(&box->stride, random);
-    for (int i = 0; i < box->dimensions; i++)
-        box->next[i] = box->point[i] + step[i];
+    for (int i = 0; i < box->dimensions; i++) box->next[i] = box->point[i] + step[i];
     double rise = anneal_box_evaluate(box) - box->value;
     /* A step that the walls stopped altogether is no success, nor one that spans the box. */
     int fits = memcmp(box->next, box->point, (size_t)box->dimensions * sizeof(double)) != 0;
-    for (int i = 0; i < box->dimensions; i++)
-        fits &= fabs(step[i]) <= box->high[i] - box->low[i];
+    for (int i = 0; i < box->dimensions; i++) fits &= fabs(step[i]) <= box->high[i] - box->low[i];
     anneal_stride_learn(&box->stride, fits && rise < threshold);
     return rise;
 }
@@ -71,22 +69,18 @@ static inline void anneal_box_commit(void *self, const void *move) {
 }
 
 /* Values are computed in full here, so the commit keeps the best by comparing them. */
-static inline void anneal_box_save(void *self) {
-    (void)self;
-}
+static inline void anneal_box_save(void *self) { (void)self; }
 
 static inline double anneal_box_start(void *self, anneal_chain *chain, const void *from) {
     anneal_box_state *box = (anneal_box_state *)self;
-    for (int i = 0; i < box->dimensions; i++)
-        box->next[i] = (box->high[i] - box->low[i]) / 8;
+    for (int i = 0; i < box->dimensions; i++) box->next[i] = (box->high[i] - box->low[i]) / 8;
     anneal_stride_reset(&box->stride, box->next, 1);
     for (int tries = from ? 1 : 1000; tries > 0; tries--) {
         for (int i = 0; i < box->dimensions; i++) {
             double offset = (box->high[i] - box->low[i]) * anneal_uniform(&chain->random);
             box->next[i] = from ? ((const double *)from)[i] : box->low[i] + offset;
         }
-        if (anneal_box_evaluate(box) != INFINITY)
-            break;
+        if (anneal_box_evaluate(box) != INFINITY) break;
     }
     box->best_value = INFINITY;
     anneal_box_commit(box, NULL);
@@ -96,13 +90,17 @@ static inline double anneal_box_start(void *self, anneal_chain *chain, const voi
 static inline double anneal_box_trial(void *self, anneal_chain *chain) {
     anneal_box_state *box = (anneal_box_state *)self;
     double rise = anneal_box_leap(box, &chain->random, 1);
-    if (isfinite(rise))
-        anneal_box_commit(box, NULL);
+    if (isfinite(rise)) anneal_box_commit(box, NULL);
     return rise;
 }
 
 static inline int64_t anneal_box_sweep(void *self, anneal_chain *chain, int64_t steps) {
     anneal_box_state *box = (anneal_box_state *)self;
+    if (chain->temperature == 0 && box->value > box->best_value) {
+        /* The descent is to polish the best point, whichever valley the walk froze in. */
+        memcpy(box->point, box->best, (size_t)box->dimensions * sizeof(double));
+        box->value = box->best_value;
+    }
     steps = anneal_metropolis(chain, steps, self, NULL, anneal_box_propose, anneal_box_commit,
                               anneal_box_save);
     chain->best = chain->saved = box->best_value;
@@ -118,10 +116,8 @@ static inline anneal_rank anneal_box_finish(void *self, anneal_chain *chain, voi
                                             void *last) {
     anneal_box_state *box = (anneal_box_state *)self;
     size_t size = (size_t)box->dimensions * sizeof(double);
-    if (box->best_value < chain->record)
-        memcpy(best, box->best, size);
-    if (last)
-        memcpy(last, box->point, size);
+    if (box->best_value < chain->record) memcpy(best, box->best, size);
+    if (last) memcpy(last, box->point, size);
     return anneal_conclude(chain, box->best_value);
 }
 
@@ -134,12 +130,10 @@ static inline anneal_result anneal_box(int dimensions, const double *low, const 
     int valid = dimensions > 0 && dimensions <= ANNEAL_BOX_MOST;
     for (int i = 0; valid && i < dimensions; i++)
         valid = -1e100 <= low[i] && low[i] <= start[i] && start[i] <= high[i] && high[i] <= 1e100;
-    if (!valid)
-        return anneal_failure(ANNEAL_BAD_INPUT);
+    if (!valid) return anneal_failure(ANNEAL_BAD_INPUT);
     double *room =
         (double *)calloc(3 * (size_t)dimensions + anneal_stride_room(dimensions), sizeof(double));
-    if (!room)
-        return anneal_failure(ANNEAL_NO_MEMORY);
+    if (!room) return anneal_failure(ANNEAL_NO_MEMORY);
     anneal_box_state box = {dimensions,
                             low,
                             high,

@@ -52,6 +52,14 @@ static inline int anneal_reached(const anneal_budget *budget, anneal_amount end)
     return budget->used.steps >= end.steps || budget->used.seconds >= end.seconds;
 }
 
+/* The most steps that can be made without passing `end`. */
+static inline double anneal_steps_left(const anneal_budget *budget, anneal_amount end) {
+    double steps = end.steps - budget->used.steps;
+    if (end.seconds == INFINITY) return steps;
+    double pace = budget->pace ? budget->pace : 1e-6;
+    return anneal_min(steps, (end.seconds - budget->used.seconds) / pace + 1);
+}
+
 /* The point at which `share` of the way from `from` to `to` is done. */
 static inline anneal_amount anneal_part(anneal_amount from, anneal_amount to, double share) {
     anneal_amount part = {from.steps + ceil(share * (to.steps - from.steps)),

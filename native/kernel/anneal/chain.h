@@ -27,19 +27,14 @@ ANNEAL_INLINE double anneal_uniform(anneal_random *random) {
     return (double)(int64_t)(anneal_bits(random) >> 11) / 9007199254740992.0;
 }
 
-ANNEAL_INLINE double anneal_min(double a, double b) {
-    return a < b ? a : b;
-}
+ANNEAL_INLINE double anneal_min(double a, double b) { return a < b ? a : b; }
 
-ANNEAL_INLINE double anneal_max(double a, double b) {
-    return a > b ? a : b;
-}
+ANNEAL_INLINE double anneal_max(double a, double b) { return a > b ? a : b; }
 
 /* Whether all values are numbers whose products cannot overflow. */
 static inline int anneal_moderate(const double *values, size_t count) {
     int moderate = 1;
-    for (size_t i = 0; i < count; i++)
-        moderate &= fabs(values[i]) <= 1e100;
+    for (size_t i = 0; i < count; i++) moderate &= fabs(values[i]) <= 1e100;
     return moderate;
 }
 
@@ -56,8 +51,7 @@ static inline int anneal_is_permutation(const int *values, int n) {
 static inline anneal_rank anneal_conclude(anneal_chain *chain, double energy) {
     double tolerance = chain->tolerance + 1e-14 * fabs(energy);
     chain->best = energy;
-    if (fabs(energy - chain->record) <= tolerance)
-        return ANNEAL_EQUAL;
+    if (fabs(energy - chain->record) <= tolerance) return ANNEAL_EQUAL;
     return energy < chain->record ? ANNEAL_BETTER : ANNEAL_WORSE;
 }
 
@@ -98,11 +92,9 @@ ANNEAL_INLINE int64_t anneal_metropolis(anneal_chain *chain, int64_t steps, void
         dice *= 0xd1342543de82ef95u;
         double threshold = temperature * chain->noise[dice >> (64 - ANNEAL_NOISE_BITS)];
         double rise = propose(self, move, &random, temperature, threshold);
-        if (__builtin_expect(rise > threshold, 1))
-            continue;
+        if (__builtin_expect(rise > threshold, 1)) continue;
         if (!(rise > -INFINITY)) {
-            if (!chain->status)
-                chain->status = ANNEAL_NOT_FINITE;
+            if (!chain->status) chain->status = ANNEAL_NOT_FINITE;
             break;
         }
         int uphill = rise > 0;
@@ -126,8 +118,7 @@ ANNEAL_INLINE int64_t anneal_metropolis(anneal_chain *chain, int64_t steps, void
             chain->above = 0;
             chain->unsaved = 1;
             chain->improvements++;
-            if (chain->best <= chain->target)
-                break;
+            if (chain->best <= chain->target) break;
         }
     }
     chain->random = random;

@@ -44,7 +44,7 @@ typedef struct anneal_median_state {
  *
  * When the points lie near a line, nearly all of a change is the step along that line, with
  * either sign. Summed apart, those parts cancel exactly, which leaves every bit for the rest. */
-ANNEAL_FLOATS_AND_DOUBLES(anneal_median_measure, (anneal_median_state *median), {
+ANNEAL_FLOATS_AND_DOUBLES(anneal_median_measure, (anneal_median_state * median), {
     enum { PARTS = 64 / sizeof(lanes) };
     const anneal_median_view now = median->now, next = median->next;
     const anneal_median_points points = *median->points;
@@ -56,8 +56,8 @@ ANNEAL_FLOATS_AND_DOUBLES(anneal_median_measure, (anneal_median_state *median), 
     const masks sign_bit = (masks)(-zero);
     const int count = median->count, thin = sizeof(lane) == 8 && median->thin;
     lanes energy[PARTS], rise[PARTS], pull[PARTS];
-    ANNEAL_UNROLLED for (int part = 0; part < PARTS; part++)
-        energy[part] = rise[part] = pull[part] = zero;
+    ANNEAL_UNROLLED for (int part = 0; part < PARTS; part++) energy[part] = rise[part] =
+        pull[part] = zero;
     for (int first = 0; first < count; first += PARTS * (int)WIDTH) {
         ANNEAL_UNROLLED for (int part = 0; part < PARTS; part++) {
             int i = first + part * WIDTH;

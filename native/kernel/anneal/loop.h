@@ -71,7 +71,8 @@ static inline anneal_status anneal_cool_repeatedly(anneal_run *run, void *best,
     anneal_budget *budget = &run->budget;
     int automatic = options->restarts < 0 && options->schedule == ANNEAL_AUTOMATIC;
     double length = (double)(model->length ? model->length : 100 * model->patience);
-    for (int agreeing = 0;; length *= 1.5) {
+    double longest = 0; /* of the coolings so far: the one to diagnose */
+    for (int agreeing = 0, drifted = 0;; length *= 1.5) {
         double coolings_left = anneal_max(options->restarts, 0) + 1 - (double)result->coolings;
         anneal_amount zero = {0, 0}, end = budget->limit;
         int is_short = coolings_left == INFINITY || (automatic && model->stays_short);
@@ -91,30 +92,38 @@ static inline anneal_status anneal_cool_repeatedly(anneal_run *run, void *best,
         }
         int is_last = !is_short && coolings_left <= 1;
         anneal_status ending = anneal_cool(run, planned, end, options->settle || !is_last);
-        if (chain->status >= ANNEAL_INTERRUPTED)
-            return chain->status;
+        if (chain->status >= ANNEAL_INTERRUPTED) return chain->status;
 
-        double tracked = chain->best;
-        result->last_energy = chain->best + chain->above;
-        result->diagnosis = anneal_diagnose(&run->symptoms, chain, run->hot);
+        double tracked = chain->best, above = chain->above;
+        if (run->symptoms.steps >= longest || chain->status) {
+            longest = run->symptoms.steps;
+            result->diagnosis = anneal_diagnose(&run->symptoms, chain, run->hot);
+        }
         result->coolings++;
         anneal_rank rank = model->finish(model->self, chain, best, options->last);
-        if (!chain->status && !isfinite(chain->best))
-            chain->status = ANNEAL_NOT_FINITE;
-        result->last_energy += chain->best - tracked;
+        if (!chain->status && !isfinite(chain->best)) chain->status = ANNEAL_NOT_FINITE;
+        result->last_energy = chain->best + chain->above;
+        drifted |= fabs(chain->best - tracked) + fabs(chain->above - above) >
+                   1e-4 * (fabs(run->first) + fabs(tracked)) + 1e-3 * run->hot;
+        if (drifted)
+            result->diagnosis = "wrong changes: they do not add up to the energy; turn on `check`";
         chain->record = anneal_min(chain->record, chain->best);
         agreeing = rank == ANNEAL_BETTER ? 1 : agreeing + (rank == ANNEAL_EQUAL);
-        if (chain->status)
-            return chain->status;
-        if (is_last)
-            return automatic && ending == ANNEAL_SETTLED ? ANNEAL_BUDGET : ending;
-        if (automatic && options->settle && agreeing >= model->agreement)
-            return ANNEAL_SETTLED;
-        if (anneal_reached(budget, budget->limit))
-            return ANNEAL_BUDGET;
+        if (chain->status) return chain->status;
+        if (is_last) return automatic && ending == ANNEAL_SETTLED ? ANNEAL_BUDGET : ending;
+        if (automatic && options->settle && agreeing >= model->agreement) return ANNEAL_SETTLED;
+        if (anneal_reached(budget, budget->limit)) return ANNEAL_BUDGET;
         anneal_learn_cold(run);
         anneal_restart(run);
     }
+}
+
+/* Fills in the schedule and the budget that the other options imply. */
+static inline void anneal_complete(anneal_options *options) {
+    if (options->cooling && options->schedule == ANNEAL_AUTOMATIC)
+        options->schedule = ANNEAL_GEOMETRIC;
+    int ends_itself = options->cooling && options->end_temperature && options->restarts < INFINITY;
+    if (!options->seconds && !options->steps && !ends_itself) options->seconds = 1;
 }
 
 /* Anneals any model. `began` is anneal_clock() from before the model was set up. */
@@ -125,11 +134,7 @@ static inline anneal_result anneal_run_model(const anneal_model *model, anneal_o
           options.end_temperature >= 0 && options.cooling >= 0 && options.cooling < 1 &&
           options.acceptance >= 0 && options.acceptance < 1))
         return result;
-    if (options.cooling && options.schedule == ANNEAL_AUTOMATIC)
-        options.schedule = ANNEAL_GEOMETRIC;
-    int ends_itself = options.cooling && options.end_temperature && options.restarts < INFINITY;
-    if (!options.seconds && !options.steps && !ends_itself)
-        options.seconds = 1;
+    anneal_complete(&options);
 
     anneal_run run;
     anneal_trace printed;
@@ -140,10 +145,9 @@ static inline anneal_result anneal_run_model(const anneal_model *model, anneal_o
     run.budget.began = began;
     run.budget.limit.steps = options.steps ? (double)options.steps : INFINITY;
     run.budget.limit.seconds = options.seconds ? options.seconds : INFINITY;
-    int prints = anneal_claim_printing();
+    int prints = !model->unprinted && anneal_claim_printing();
     anneal_trace *trace = run.tracer.trace = options.trace || !prints ? options.trace : &printed;
-    if (trace)
-        trace->count = 0;
+    if (trace) trace->count = 0;
     run.tracer.stride = 1;
     chain->random.state = options.seed;
     chain->random.state = anneal_bits(&chain->random);
@@ -152,8 +156,7 @@ static inline anneal_result anneal_run_model(const anneal_model *model, anneal_o
     anneal_fill_noise(chain);
 
     anneal_restart(&run);
-    if (!chain->status && chain->best > chain->target)
-        anneal_choose_temperatures(&run);
+    if (!chain->status && chain->best > chain->target) anneal_choose_temperatures(&run);
     result.status = chain->status ? chain->status : anneal_cool_repeatedly(&run, best, &result);
     result.steps = chain->steps;
     result.accepted = chain->accepted;
@@ -166,8 +169,7 @@ static inline anneal_result anneal_run_model(const anneal_model *model, anneal_o
         anneal_record(&run.tracer, chain, 1);
         for (int i = 0; trace && i < trace->count; i++)
             trace->samples[i].progress /= (double)chain->steps;
-        if (prints)
-            anneal_print_trace(trace, result.diagnosis);
+        if (prints) anneal_print_trace(trace, result.diagnosis);
     }
     result.cpu_seconds = anneal_clock() - began;
     return result;

@@ -111,10 +111,8 @@ static inline anneal_rank anneal_median_finish(void *self, anneal_chain *chain, 
                                                void *last) {
     anneal_median_state *median = (anneal_median_state *)self;
     const double *at = median->now.at, *kept = median->kept;
-    if (median->points == &median->floats)
-        anneal_median_go(median, &median->doubles, at);
-    if (last)
-        anneal_median_turn_back(median, at, (double *)last);
+    if (median->points == &median->floats) anneal_median_go(median, &median->doubles, at);
+    if (last) anneal_median_turn_back(median, at, (double *)last);
     if (!chain->unsaved && anneal_median_rise(median, median->best[0], median->best[1]) < 0)
         anneal_median_commit(median, NULL);
     chain->best = anneal_median_energy(median, median->now.energy);
@@ -195,8 +193,7 @@ static inline anneal_result anneal_median(int n, const double *points, const dou
         valid &= (weights[i] >= 0) & (weights[i] <= 1e100);
         weighty |= weights[i] > 0;
     }
-    if (!valid || !weighty)
-        return anneal_failure(ANNEAL_BAD_INPUT);
+    if (!valid || !weighty) return anneal_failure(ANNEAL_BAD_INPUT);
     anneal_median_state median;
     memset(&median, 0, sizeof median);
     median.count = (n + ANNEAL_MEDIAN_BLOCK - 1) / ANNEAL_MEDIAN_BLOCK * ANNEAL_MEDIAN_BLOCK;
@@ -206,8 +203,7 @@ static inline anneal_result anneal_median(int n, const double *points, const dou
                        &median.next.excess};
     size_t count = (size_t)median.count;
     char *room = (char *)calloc(count * (3 * sizeof(float) + 7 * sizeof(double)) + 64, 1);
-    if (!room)
-        return anneal_failure(ANNEAL_NO_MEMORY);
+    if (!room) return anneal_failure(ANNEAL_NO_MEMORY);
     for (size_t i = 0, offset = -(uintptr_t)room % 64; i < 10; i++) {
         *arrays[i] = room + offset;
         offset += count * (i < 3 ? sizeof(float) : sizeof(double));

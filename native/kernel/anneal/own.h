@@ -40,13 +40,11 @@ static inline double anneal_own_propose(void *self, void *move, anneal_random *r
                                         double temperature, double threshold) {
     anneal_own_state *own = (anneal_own_state *)self;
     const anneal_own_steps *steps = own->steps;
-    if (!own->checks)
-        return steps->propose(own->state, move, random, temperature, threshold);
+    if (!own->checks) return steps->propose(own->state, move, random, temperature, threshold);
     double before = steps->energy(own->state);
     double rise = steps->propose(own->state, move, random, temperature, threshold);
     memcpy(own->spare, own->state, steps->state_size);
-    if (rise != INFINITY)
-        steps->commit(own->spare, move);
+    if (rise != INFINITY) steps->commit(own->spare, move);
     anneal_verify(own->chain, rise == INFINITY ? 0 : rise, before, steps->energy(own->spare));
     return own->chain->status ? NAN : rise;
 }
@@ -60,23 +58,20 @@ static inline double anneal_own_start(void *self, anneal_chain *chain, const voi
         memcpy(own->state, from ? from : own->blank, size);
     else
         memset(own->state, 0, size);
-    if (!from)
-        own->steps->start(own->state, &chain->random);
+    if (!from) own->steps->start(own->state, &chain->random);
     return own->steps->energy(own->state);
 }
 
 static inline double anneal_own_trial(void *self, anneal_chain *chain) {
     anneal_own_state *own = (anneal_own_state *)self;
     double rise = anneal_own_propose(own, own->move, &chain->random, chain->temperature, INFINITY);
-    if (isfinite(rise))
-        anneal_own_commit(own, own->move);
+    if (isfinite(rise)) anneal_own_commit(own, own->move);
     return rise;
 }
 
 static inline int64_t anneal_own_sweep(void *self, anneal_chain *chain, int64_t steps) {
     anneal_own_state *own = (anneal_own_state *)self;
-    if (!own->checks)
-        return own->steps->sweep(own->state, chain, steps);
+    if (!own->checks) return own->steps->sweep(own->state, chain, steps);
     return anneal_metropolis(chain, steps, own, own->move, anneal_own_propose, anneal_own_commit,
                              anneal_own_save);
 }
@@ -84,13 +79,11 @@ static inline int64_t anneal_own_sweep(void *self, anneal_chain *chain, int64_t 
 static inline anneal_rank anneal_own_finish(void *self, anneal_chain *chain, void *best,
                                             void *last) {
     anneal_own_state *own = (anneal_own_state *)self;
-    if (chain->unsaved)
-        anneal_own_save(own);
+    if (chain->unsaved) anneal_own_save(own);
     double energy = own->steps->energy(own->best);
-    if (energy < chain->record)
-        memcpy(best, own->best, own->steps->state_size);
-    if (last)
-        memcpy(last, own->state, own->steps->state_size);
+    chain->above = own->steps->energy(own->state) - energy;
+    if (energy < chain->record) memcpy(best, own->best, own->steps->state_size);
+    if (last) memcpy(last, own->state, own->steps->state_size);
     return anneal_conclude(chain, energy);
 }
 
@@ -100,8 +93,7 @@ static inline anneal_result anneal_own(const anneal_own_steps *steps, const void
     double began = anneal_clock();
     size_t size = steps->state_size, states = (3 * size + 63) / 64 * 64;
     char *room = (char *)calloc(states + steps->move_size + 64, 1);
-    if (!room)
-        return anneal_failure(ANNEAL_NO_MEMORY);
+    if (!room) return anneal_failure(ANNEAL_NO_MEMORY);
     char *state = room + -(uintptr_t)room % 64;
     anneal_own_state own = {steps,          blank,         state, state + size, state + 2 * size,
                             state + states, options.check, NULL};
@@ -112,7 +104,17 @@ static inline anneal_result anneal_own(const anneal_own_steps *steps, const void
     return result;
 }
 
+#ifdef __cplusplus
+#define ANNEAL_IS_PLAIN(type)                                                                      \
+    static_assert(__is_trivially_copyable(type), #type " is copied byte by byte: use plain "       \
+                                                       "arrays");
+#else
+#define ANNEAL_IS_PLAIN(type)
+#endif
+
 #define ANNEAL_MODEL(name, State, Move, start, energy, propose, commit)                            \
+    ANNEAL_IS_PLAIN(State)                                                                         \
+    ANNEAL_IS_PLAIN(Move)                                                                          \
     ANNEAL_OWN_STEPS(name##_steps, State, Move, start, energy, propose, commit)                    \
     static inline anneal_result name(anneal_options options, State *best) {                        \
         return anneal_own(&name##_steps, NULL, options, best);                                     \

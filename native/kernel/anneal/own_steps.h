@@ -19,9 +19,7 @@ typedef struct {
     static void name##_start(void *anneal_state, anneal_random *anneal_source) {                   \
         start((State *)anneal_state, anneal_source);                                               \
     }                                                                                              \
-    static double name##_energy(void *anneal_state) {                                              \
-        return energy((State *)anneal_state);                                                      \
-    }                                                                                              \
+    static double name##_energy(void *anneal_state) { return energy((State *)anneal_state); }      \
     static double name##_propose(void *anneal_state, void *anneal_move,                            \
                                  anneal_random *anneal_source, double anneal_heat,                 \
                                  double anneal_threshold) {                                        \

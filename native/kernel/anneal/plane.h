@@ -32,9 +32,7 @@ typedef struct {
     double square[ANNEAL_NEAREST];
 } anneal_shortlist;
 
-static inline size_t anneal_node_count(int n) {
-    return 4 * (size_t)n / ANNEAL_LEAF + 4;
-}
+static inline size_t anneal_node_count(int n) { return 4 * (size_t)n / ANNEAL_LEAF + 4; }
 
 static inline int anneal_is_leaf(const anneal_node *node) {
     return node->end - node->begin <= ANNEAL_LEAF;
@@ -47,10 +45,8 @@ static inline void anneal_split(anneal_site *sites, int left, int right, int mid
         double pivot = sites[left + anneal_below(&random, right - left + 1)].at[axis];
         int i = left, j = right;
         while (i <= j) {
-            while (sites[i].at[axis] < pivot)
-                i++;
-            while (sites[j].at[axis] > pivot)
-                j--;
+            while (sites[i].at[axis] < pivot) i++;
+            while (sites[j].at[axis] > pivot) j--;
             if (i <= j) {
                 anneal_site site = sites[i];
                 sites[i++] = sites[j];
@@ -72,8 +68,7 @@ static inline void anneal_plane_build(anneal_plane *plane, int k, int begin, int
         }
     }
     plane->nodes[k] = node;
-    if (anneal_is_leaf(&node))
-        return;
+    if (anneal_is_leaf(&node)) return;
     int middle = (begin + end) / 2, axis = node.high[1] - node.low[1] > node.high[0] - node.low[0];
     anneal_split(plane->sites, begin, end - 1, middle, axis);
     anneal_plane_build(plane, 2 * k, begin, middle);
@@ -86,8 +81,7 @@ static inline anneal_shortlist anneal_shortlist_for(int room) {
 }
 
 static inline void anneal_offer(anneal_shortlist *list, int site, double square) {
-    if (square >= list->bound)
-        return;
+    if (square >= list->bound) return;
     int i = list->count < list->room ? list->count++ : list->room - 1;
     for (; i > 0 && list->square[i - 1] > square; i--) {
         list->site[i] = list->site[i - 1];
@@ -95,8 +89,7 @@ static inline void anneal_offer(anneal_shortlist *list, int site, double square)
     }
     list->site[i] = site;
     list->square[i] = square;
-    if (list->count == list->room)
-        list->bound = list->square[list->room - 1];
+    if (list->count == list->room) list->bound = list->square[list->room - 1];
 }
 
 static inline double anneal_square_to(const anneal_node *node, const double *at) {
@@ -129,10 +122,8 @@ static inline void anneal_plane_gather(const anneal_plane *plane, int k, int sit
         double x = plane->sites[other].at[0] - at[0], y = plane->sites[other].at[1] - at[1];
         int below = (y < 0) | ((y == 0) & (x < 0)), second = below ? x >= 0 : x <= 0;
         square = x * x + y * y;
-        if (other != site)
-            anneal_offer(lists + 4, other, square);
-        if (square > 0)
-            anneal_offer(lists + 2 * below + second, other, square);
+        if (other != site) anneal_offer(lists + 4, other, square);
+        if (square > 0) anneal_offer(lists + 2 * below + second, other, square);
     }
 }
 
@@ -140,8 +131,7 @@ static inline void anneal_plane_gather(const anneal_plane *plane, int k, int sit
 static inline void anneal_plane_nearest(const anneal_plane *plane, int k, const double *at,
                                         const int *visited, anneal_shortlist *list) {
     const anneal_node *node = plane->nodes + k;
-    if (!node->unvisited || anneal_square_to(node, at) >= list->bound)
-        return;
+    if (!node->unvisited || anneal_square_to(node, at) >= list->bound) return;
     if (!anneal_is_leaf(node)) {
         int second = anneal_square_to(node + k + 1, at) < anneal_square_to(node + k, at);
         anneal_plane_nearest(plane, 2 * k + second, at, visited, list);
@@ -150,8 +140,7 @@ static inline void anneal_plane_nearest(const anneal_plane *plane, int k, const 
     }
     for (int other = node->begin; other < node->end; other++) {
         double x = plane->sites[other].at[0] - at[0], y = plane->sites[other].at[1] - at[1];
-        if (!visited[other])
-            anneal_offer(list, other, x * x + y * y);
+        if (!visited[other]) anneal_offer(list, other, x * x + y * y);
     }
 }
 

@@ -28,49 +28,51 @@ static inline long double anneal_polynomial_at(const anneal_polynomial_state *po
     return value;
 }
 
-ANNEAL_VECTORIZED(anneal_polynomial_walk, 64, double,
-                  (anneal_polynomial_state *polynomial, anneal_chain *chain, int64_t steps), {
-    const lanes low = zero + polynomial->low, high = zero + polynomial->high, width = high - low;
-    masks accepted = (masks)zero, uphill = (masks)zero;
-    for (int64_t step = chain->steps; step < chain->steps + steps; step++) {
-        /* Every fourth step leaps anywhere, so that no walker is bound to its valley. */
-        int leaps = step % 4 == 3 && chain->temperature > 0;
-        double jitter[ANNEAL_WALKERS], noise[ANNEAL_WALKERS];
-        for (int i = 0; i < ANNEAL_WALKERS; i++) {
-            uint64_t bits = anneal_bits(&chain->random);
-            jitter[i] = (int32_t)(bits >> 32) / 2147483648.0;
-            noise[i] = chain->noise[bits % ANNEAL_NOISE_SIZE];
-        }
-        ANNEAL_UNROLLED for (int i = 0; i < ANNEAL_WALKERS; i += WIDTH) {
-            lanes x = ANNEAL_AT(polynomial->x + i), reach = ANNEAL_AT(polynomial->reach + i);
-            lanes next = x + (leaps ? width : reach) * ANNEAL_AT(jitter + i);
-            next = ANNEAL_SELECT(next < low, low, next);
-            next = ANNEAL_SELECT(next > high, high, next);
-            lanes value = zero, slope = zero;
-            for (int k = polynomial->count - 1; k > 0; k--) {
-                value = value * x + polynomial->coefficients[k];
-                slope = slope * next + value;
+ANNEAL_VECTORIZED(
+    anneal_polynomial_walk, 64, double,
+    (anneal_polynomial_state * polynomial, anneal_chain *chain, int64_t steps), {
+        const lanes low = zero + polynomial->low, high = zero + polynomial->high,
+                    width = high - low;
+        masks accepted = (masks)zero, uphill = (masks)zero;
+        for (int64_t step = chain->steps; step < chain->steps + steps; step++) {
+            /* Every fourth step leaps anywhere, so that no walker is bound to its valley. */
+            int leaps = step % 4 == 3 && chain->temperature > 0;
+            double jitter[ANNEAL_WALKERS], noise[ANNEAL_WALKERS];
+            for (int i = 0; i < ANNEAL_WALKERS; i++) {
+                uint64_t bits = anneal_bits(&chain->random);
+                jitter[i] = (int32_t)(bits >> 32) / 2147483648.0;
+                noise[i] = chain->noise[bits % ANNEAL_NOISE_SIZE];
             }
-            lanes rise = slope * (next - x);
-            masks taken = (rise <= chain->temperature * ANNEAL_AT(noise + i)) & (next != x);
-            lanes above = ANNEAL_AT(polynomial->above + i) + ANNEAL_SELECT(taken, rise, zero);
-            x = ANNEAL_AT(polynomial->x + i) = ANNEAL_SELECT(taken, next, x);
-            masks record = above < zero;
-            ANNEAL_AT(polynomial->best + i) =
-                ANNEAL_SELECT(record, x, ANNEAL_AT(polynomial->best + i));
-            ANNEAL_AT(polynomial->above + i) = ANNEAL_SELECT(record, zero, above);
-            reach *= ANNEAL_SELECT(taken, zero + 1.5, zero + 0.7);
-            if (!leaps)
-                ANNEAL_AT(polynomial->reach + i) = ANNEAL_SELECT(reach > width, width, reach);
-            accepted -= taken;
-            uphill -= taken & (rise > zero);
+            ANNEAL_UNROLLED for (int i = 0; i < ANNEAL_WALKERS; i += WIDTH) {
+                lanes x = ANNEAL_AT(polynomial->x + i), reach = ANNEAL_AT(polynomial->reach + i);
+                lanes next = x + (leaps ? width : reach) * ANNEAL_AT(jitter + i);
+                next = ANNEAL_SELECT(next < low, low, next);
+                next = ANNEAL_SELECT(next > high, high, next);
+                lanes value = zero, slope = zero;
+                for (int k = polynomial->count - 1; k > 0; k--) {
+                    value = value * x + polynomial->coefficients[k];
+                    slope = slope * next + value;
+                }
+                lanes rise = slope * (next - x);
+                masks taken = (rise <= chain->temperature * ANNEAL_AT(noise + i)) & (next != x);
+                lanes above = ANNEAL_AT(polynomial->above + i) + ANNEAL_SELECT(taken, rise, zero);
+                x = ANNEAL_AT(polynomial->x + i) = ANNEAL_SELECT(taken, next, x);
+                masks record = above < zero;
+                ANNEAL_AT(polynomial->best + i) =
+                    ANNEAL_SELECT(record, x, ANNEAL_AT(polynomial->best + i));
+                ANNEAL_AT(polynomial->above + i) = ANNEAL_SELECT(record, zero, above);
+                reach *= ANNEAL_SELECT(taken, zero + 1.5, zero + 0.7);
+                if (!leaps)
+                    ANNEAL_AT(polynomial->reach + i) = ANNEAL_SELECT(reach > width, width, reach);
+                accepted -= taken;
+                uphill -= taken & (rise > zero);
+            }
         }
-    }
-    for (int i = 0; i < WIDTH; i++) {
-        polynomial->accepted += accepted[i];
-        polynomial->uphill += uphill[i];
-    }
-})
+        for (int i = 0; i < WIDTH; i++) {
+            polynomial->accepted += accepted[i];
+            polynomial->uphill += uphill[i];
+        }
+    })
 
 static inline double anneal_polynomial_lowest(const anneal_polynomial_state *polynomial,
                                               const double *xs, double *where) {
@@ -135,10 +137,8 @@ static inline anneal_rank anneal_polynomial_finish(void *self, anneal_chain *cha
     double x = 0, last_x = 0, energy = anneal_polynomial_lowest(polynomial, polynomial->best, &x);
     double last_energy = anneal_polynomial_lowest(polynomial, polynomial->x, &last_x);
     anneal_rank rank = anneal_conclude(chain, anneal_min(energy, last_energy));
-    if (chain->best < chain->record)
-        *(double *)best = energy < last_energy ? x : last_x;
-    if (last)
-        *(double *)last = last_x;
+    if (chain->best < chain->record) *(double *)best = energy < last_energy ? x : last_x;
+    if (last) *(double *)last = last_x;
     return rank;
 }
 

@@ -36,81 +36,83 @@ typedef struct anneal_arrangement_state {
 #define ANNEAL_CLAMPED(vertex) ANNEAL_LESSER(high, ANNEAL_GREATER(low, ANNEAL_POSITIONS(vertex)))
 
 /* Only the stretch between the two positions changes, so neighbours are clamped to it. */
-ANNEAL_BYTES_AND_WORDS(anneal_arrangement_swap,
-                       (anneal_arrangement_state *graph, anneal_chain *chain, int64_t steps), {
-    enum { REPLICAS = ANNEAL_ROW / sizeof(lane) };
-    lane thresholds[ANNEAL_LEVELS + ANNEAL_ROW], *rows = (lane *)graph->rows;
-    float heat = (float)anneal_min(chain->temperature, 1e6);
-    float most = sizeof(lane) == 1 ? 255 : 32767;
-    for (int i = 0; i < ANNEAL_LEVELS + ANNEAL_ROW; i++) {
-        float threshold = heat * graph->noise[i];
-        thresholds[i] = (lane)(int)(threshold < most ? threshold : most);
-    }
-    const int *first = graph->first, *adjacent = graph->adjacent, *order = graph->order;
-    const lane *widest = (const lane *)graph->widest;
-    const int cubic = graph->cubic;
-    const uint64_t n = (uint64_t)graph->n;
-    const uint64_t reach = (uint64_t)anneal_min((double)n - 1, 6 + 2 * heat);
-    anneal_random random = chain->random;
-    int64_t accepted = 0, uphill = 0;
-    for (int64_t left = steps; left > 0; left -= 64) {
-        lanes takes = zero, climbs = zero;
-        for (int64_t block = left < 64 ? left : 64; block > 0; block--) {
-            uint64_t bits = anneal_bits(&random);
-            uint64_t i = (bits >> 32) * n >> 32, j = i + 1 + ((bits >> 16 & 65535) * reach >> 16);
-            int u = order[i], v = order[j];
-            const int *of_u = adjacent + 3 * u, *of_v = adjacent + 3 * v;
-            int degree_u = 3, degree_v = 3;
-            if (!cubic) {
-                of_u = adjacent + first[u], degree_u = first[u + 1] - first[u];
-                of_v = adjacent + first[v], degree_v = first[v + 1] - first[v];
-            }
-            ANNEAL_UNROLLED for (int part = 0; part < REPLICAS; part += WIDTH) {
-                lane *column = rows + part;
-                lanes x = ANNEAL_POSITIONS(u), y = ANNEAL_POSITIONS(v);
-                lanes low = ANNEAL_LESSER(x, y), high = ANNEAL_GREATER(x, y), gap = high - low;
-                /* With both at one end, an edge between the two counts equally either way. */
-                ANNEAL_POSITIONS(u) = ANNEAL_POSITIONS(v) = low;
-                /* `u_low` is the cost with u at the low end; `both` adds that with u high. */
-                lanes u_low = zero, both = zero;
-                if (cubic) {
-                    u_low = gap + gap + gap;
-                    both = u_low + u_low;
-                    ANNEAL_UNROLLED for (int k = 0; k < 3; k++)
-                        u_low += ANNEAL_CLAMPED(of_u[k]) - ANNEAL_CLAMPED(of_v[k]);
-                } else {
-                    for (int k = 0; k < degree_u; k++, both += gap)
-                        u_low += ANNEAL_CLAMPED(of_u[k]) - low;
-                    for (int k = 0; k < degree_v; k++, both += gap)
-                        u_low += high - ANNEAL_CLAMPED(of_v[k]);
+ANNEAL_BYTES_AND_WORDS(
+    anneal_arrangement_swap, (anneal_arrangement_state * graph, anneal_chain *chain, int64_t steps),
+    {
+        enum { REPLICAS = ANNEAL_ROW / sizeof(lane) };
+        lane thresholds[ANNEAL_LEVELS + ANNEAL_ROW], *rows = (lane *)graph->rows;
+        float heat = (float)anneal_min(chain->temperature, 1e6);
+        float most = sizeof(lane) == 1 ? 255 : 32767;
+        for (int i = 0; i < ANNEAL_LEVELS + ANNEAL_ROW; i++) {
+            float threshold = heat * graph->noise[i];
+            thresholds[i] = (lane)(int)(threshold < most ? threshold : most);
+        }
+        const int *first = graph->first, *adjacent = graph->adjacent, *order = graph->order;
+        const lane *widest = (const lane *)graph->widest;
+        const int cubic = graph->cubic;
+        const uint64_t n = (uint64_t)graph->n;
+        const uint64_t reach = (uint64_t)anneal_min((double)n - 1, 6 + 2 * heat);
+        anneal_random random = chain->random;
+        int64_t accepted = 0, uphill = 0;
+        for (int64_t left = steps; left > 0; left -= 64) {
+            lanes takes = zero, climbs = zero;
+            for (int64_t block = left < 64 ? left : 64; block > 0; block--) {
+                uint64_t bits = anneal_bits(&random);
+                uint64_t i = (bits >> 32) * n >> 32,
+                         j = i + 1 + ((bits >> 16 & 65535) * reach >> 16);
+                int u = order[i], v = order[j];
+                const int *of_u = adjacent + 3 * u, *of_v = adjacent + 3 * v;
+                int degree_u = 3, degree_v = 3;
+                if (!cubic) {
+                    of_u = adjacent + first[u], degree_u = first[u + 1] - first[u];
+                    of_v = adjacent + first[v], degree_v = first[v + 1] - first[v];
                 }
-                lanes u_high = both - u_low;
-                masks u_is_low = x == low;
-                lanes before = ANNEAL_SELECT(u_is_low, u_low, u_high);
-                lanes after = both - before;
-                lanes rise = ANNEAL_GREATER(after, before) - before;
-                lanes threshold = ANNEAL_AT(thresholds + bits % ANNEAL_LEVELS + part);
-                masks taken = (ANNEAL_LESSER(rise, threshold) == rise) &
-                              (ANNEAL_LESSER(gap, zero + widest[degree_u + degree_v]) == gap);
-                lanes flip = (x ^ y) & (lanes)taken;
-                ANNEAL_POSITIONS(u) = x ^ flip;
-                ANNEAL_POSITIONS(v) = y ^ flip;
-                takes -= (lanes)taken;
-                climbs -= (lanes)(taken & (rise != zero));
+                ANNEAL_UNROLLED for (int part = 0; part < REPLICAS; part += WIDTH) {
+                    lane *column = rows + part;
+                    lanes x = ANNEAL_POSITIONS(u), y = ANNEAL_POSITIONS(v);
+                    lanes low = ANNEAL_LESSER(x, y), high = ANNEAL_GREATER(x, y), gap = high - low;
+                    /* With both at one end, an edge between the two counts equally either way. */
+                    ANNEAL_POSITIONS(u) = ANNEAL_POSITIONS(v) = low;
+                    /* `u_low` is the cost with u at the low end; `both` adds that with u high. */
+                    lanes u_low = zero, both = zero;
+                    if (cubic) {
+                        u_low = gap + gap + gap;
+                        both = u_low + u_low;
+                        ANNEAL_UNROLLED for (int k = 0; k < 3; k++) u_low +=
+                            ANNEAL_CLAMPED(of_u[k]) - ANNEAL_CLAMPED(of_v[k]);
+                    } else {
+                        for (int k = 0; k < degree_u; k++, both += gap)
+                            u_low += ANNEAL_CLAMPED(of_u[k]) - low;
+                        for (int k = 0; k < degree_v; k++, both += gap)
+                            u_low += high - ANNEAL_CLAMPED(of_v[k]);
+                    }
+                    lanes u_high = both - u_low;
+                    masks u_is_low = x == low;
+                    lanes before = ANNEAL_SELECT(u_is_low, u_low, u_high);
+                    lanes after = both - before;
+                    lanes rise = ANNEAL_GREATER(after, before) - before;
+                    lanes threshold = ANNEAL_AT(thresholds + bits % ANNEAL_LEVELS + part);
+                    masks taken = (ANNEAL_LESSER(rise, threshold) == rise) &
+                                  (ANNEAL_LESSER(gap, zero + widest[degree_u + degree_v]) == gap);
+                    lanes flip = (x ^ y) & (lanes)taken;
+                    ANNEAL_POSITIONS(u) = x ^ flip;
+                    ANNEAL_POSITIONS(v) = y ^ flip;
+                    takes -= (lanes)taken;
+                    climbs -= (lanes)(taken & (rise != zero));
+                }
+            }
+            for (int i = 0; i < WIDTH; i++) {
+                accepted += takes[i];
+                uphill += climbs[i];
             }
         }
-        for (int i = 0; i < WIDTH; i++) {
-            accepted += takes[i];
-            uphill += climbs[i];
-        }
-    }
-    chain->random = random;
-    chain->accepted += (accepted + REPLICAS / 2) / REPLICAS;
-    chain->uphill += (uphill + REPLICAS / 2) / REPLICAS;
-})
+        chain->random = random;
+        chain->accepted += (accepted + REPLICAS / 2) / REPLICAS;
+        chain->uphill += (uphill + REPLICAS / 2) / REPLICAS;
+    })
 
 /* Measures every replica, finds the leader, and copies it over those far behind. */
-ANNEAL_BYTES_AND_WORDS(anneal_arrangement_select, (anneal_arrangement_state *graph), {
+ANNEAL_BYTES_AND_WORDS(anneal_arrangement_select, (anneal_arrangement_state * graph), {
     enum { REPLICAS = ANNEAL_ROW / sizeof(lane) };
     lane *rows = (lane *)graph->rows;
     int64_t energy[REPLICAS] = {0};
@@ -140,8 +142,7 @@ ANNEAL_BYTES_AND_WORDS(anneal_arrangement_select, (anneal_arrangement_state *gra
     lane behind[REPLICAS];
     double mean = (double)total / (int)REPLICAS;
     double bar = 2 * mean - (double)lowest;
-    for (int i = 0; i < REPLICAS; i++)
-        behind[i] = (lane)-((double)energy[i] > bar);
+    for (int i = 0; i < REPLICAS; i++) behind[i] = (lane) - ((double)energy[i] > bar);
     int n = graph->n, *order = graph->order;
     for (int v = 0; v < n; v++) {
         lane position = rows[v * REPLICAS + leader];
@@ -153,8 +154,7 @@ ANNEAL_BYTES_AND_WORDS(anneal_arrangement_select, (anneal_arrangement_state *gra
         }
     }
     /* A swap that reaches past the end is reflected. */
-    for (int k = 1; k < n; k++)
-        order[n - 1 + k] = order[n - 1 - k];
+    for (int k = 1; k < n; k++) order[n - 1 + k] = order[n - 1 - k];
     graph->lowest = (double)lowest;
 })
 

@@ -14,6 +14,8 @@ typedef struct {
     anneal_cities cities;
     anneal_edges *edges;
     int *order, *position, *best;
+    int points;   /* in the input, where several may be one city */
+    int outlined; /* `order` holds the tour with which the first cooling begins */
     int cursor;
 } anneal_tour_state;
 
@@ -62,8 +64,7 @@ static inline void anneal_two_opt(anneal_tour_state *tour, int a, int b, int c, 
     int forwards = anneal_beside(tour, a, 1) == b;
     int i = position[forwards ? b : a], j = position[forwards ? c : d];
     int count = j - i + 1 + (j < i ? n : 0);
-    if (a == d || b == c)
-        return;
+    if (a == d || b == c) return;
     double ac = anneal_distance(&tour->cities, tour->cities.metric, a, c);
     double bd = anneal_distance(&tour->cities, tour->cities.metric, b, d);
     anneal_relink(tour->edges + a, b, c, ac);
@@ -103,8 +104,7 @@ static inline void anneal_tour_commit(void *self, const void *proposed) {
         anneal_two_opt(tour, m.t2, m.t5, m.t3, m.t4);
     } else {
         anneal_two_opt(tour, m.t1, m.t2, m.t4, m.t3);
-        if (m.way == ANNEAL_TWO_TWO_OPTS)
-            anneal_two_opt(tour, m.t1, m.t4, m.t6, m.t5);
+        if (m.way == ANNEAL_TWO_TWO_OPTS) anneal_two_opt(tour, m.t1, m.t4, m.t6, m.t5);
     }
 }
 

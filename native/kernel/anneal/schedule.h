@@ -18,14 +18,12 @@ static inline int anneal_is_fitted(const anneal_options *options) {
 static inline anneal_stage anneal_stage_at(const anneal_options *options, double hot, double cold,
                                            double step, double progress) {
     anneal_stage stage = {hot, INFINITY};
-    if (hot == 0)
-        return stage;
+    if (hot == 0) return stage;
     if (anneal_is_fitted(options)) {
         stage.temperature = progress < 1 ? hot * pow(cold / hot, progress) : 0;
     } else if (options->schedule == ANNEAL_GEOMETRIC) {
         stage.temperature = hot * pow(options->cooling, step);
-        if (stage.temperature > hot * 1e-30)
-            stage.steps = 0.02 / (1 - options->cooling);
+        if (stage.temperature > hot * 1e-30) stage.steps = 0.02 / (1 - options->cooling);
     } else if (options->schedule != ANNEAL_CONSTANT) {
         stage.temperature /= options->schedule == ANNEAL_INVERSE ? 1 + step : log2(2 + step);
         stage.steps = 0.02 * step;
@@ -43,8 +41,7 @@ static inline double anneal_temperature_for(const double *rises, int count, doub
     double low = least / -log(share), high = most / -log(share);
     while (high > 1.05 * low && high < INFINITY && low > 1e-300) {
         double middle = low * sqrt(anneal_min(high / low, 1e100)), accepted = 0;
-        for (int i = 0; i < count; i++)
-            accepted += exp(-rises[i] / middle);
+        for (int i = 0; i < count; i++) accepted += exp(-rises[i] / middle);
         *(accepted < share * count ? &low : &high) = middle;
     }
     return anneal_min(high, 1e300);

@@ -66,8 +66,7 @@ static inline const double *anneal_stride_draw(anneal_stride *stride, anneal_ran
         }
         scale = 1 / sqrt(square);
     }
-    for (int i = 0; i < dimensions; i++)
-        unit[i] *= scale;
+    for (int i = 0; i < dimensions; i++) unit[i] *= scale;
     for (int row = 0; row < dimensions; row++) {
         const double *factors = columns == 1 ? unit + row : unit;
         double sum = 0;
@@ -80,8 +79,7 @@ static inline const double *anneal_stride_draw(anneal_stride *stride, anneal_ran
 
 static inline void anneal_stride_learn(anneal_stride *stride, int accepted) {
     stride->backwards = !accepted && !stride->backwards;
-    if (stride->backwards)
-        return;
+    if (stride->backwards) return;
     double overall = accepted ? stride->grow : stride->shrink;
     double along = accepted ? stride->stretch : stride->squeeze;
     for (int row = 0; row < stride->dimensions; row++) {

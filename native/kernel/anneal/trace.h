@@ -1,4 +1,4 @@
-/* Watches a run: samples for a picture, and a diagnosis of its last cooling. */
+/* Watches a run: samples for a picture, and a diagnosis of a cooling. */
 #ifndef ANNEAL_TRACE_H
 #define ANNEAL_TRACE_H
 
@@ -35,10 +35,10 @@ static inline void anneal_note(anneal_symptoms *seen, double steps, double uphil
 
 static inline const char *anneal_diagnose(const anneal_symptoms *seen, const anneal_chain *chain,
                                           double hot) {
+    if (chain->status == ANNEAL_TARGET) return "healthy: it reached the target";
+    if (seen->steps == 0) return "never started: setting up took the whole budget";
     if (hot == 0)
         return "descent: no uphill move is accepted, so it ends in the first local minimum";
-    if (chain->status == ANNEAL_TARGET)
-        return "healthy: it reached the target";
     if (seen->warm_steps >= 20 && seen->warm_uphill < 0.002 * seen->warm_steps)
         return "started too cold: hardly an uphill move was accepted; raise the temperature";
     if (seen->last_uphill_step < 0.1 * seen->steps && !chain->frozen)
@@ -52,8 +52,7 @@ static inline const char *anneal_diagnose(const anneal_symptoms *seen, const ann
 static inline void anneal_record(anneal_tracer *tracer, const anneal_chain *chain, int forced) {
     anneal_trace *trace = tracer->trace;
     int64_t steps = chain->steps - tracer->steps;
-    if (!trace || steps < (forced ? 1 : tracer->stride))
-        return;
+    if (!trace || steps < (forced ? 1 : tracer->stride)) return;
     if (trace->count == ANNEAL_TRACE_POINTS) {
         trace->count /= 2;
         for (int i = 0; i < trace->count; i++) {

@@ -114,6 +114,7 @@ typedef struct {
     int agreement;       /* how many coolings must reach the record for it to be settled */
     int converges;       /* its steps adapt, so each descent should go on until frozen */
     int stays_short;     /* a long cooling would add nothing */
+    int unprinted;       /* a part of setting up another run, so no trace is printed */
     int64_t patience;    /* steps without a gain after which a descent is stuck */
     int64_t least_sweep; /* fewer steps at a time would be wasteful */
     int64_t most_sweep;  /* more would leave the clock unread for too long */

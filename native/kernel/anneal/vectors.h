@@ -25,11 +25,11 @@
 /* Sums an array of vectors into its first lane by halves, an order that no width changes. */
 #define ANNEAL_FOLD(parts, count)                                                                  \
     ANNEAL_UNROLLED for (int half = (count) / 2; half > 0; half /= 2)                              \
-        ANNEAL_UNROLLED for (int each = 0; each < half; each++)                                    \
-            (parts)[each] += (parts)[each + half];                                                 \
+        ANNEAL_UNROLLED for (int each = 0; each < half; each++)(parts)[each] +=                    \
+        (parts)[each + half];                                                                      \
     ANNEAL_UNROLLED for (int half = WIDTH / 2; half > 0; half /= 2)                                \
-        ANNEAL_UNROLLED for (int each = 0; each < half; each++)                                    \
-            (parts)[0][each] += (parts)[0][each + half]
+        ANNEAL_UNROLLED for (int each = 0; each < half; each++)(parts)[0][each] +=                 \
+        (parts)[0][each + half]
 
 #ifdef __x86_64__
 
@@ -44,8 +44,8 @@
 #define ANNEAL_VECTORIZED(name, most, ...)                                                         \
     ANNEAL_CLONE(name##_baseline, 16, __VA_ARGS__)                                                 \
     __attribute__((target("avx2,bmi2"))) ANNEAL_CLONE(name##_avx2, 32, __VA_ARGS__)                \
-    __attribute__((target("avx512bw,avx512dq,avx512vl,bmi2"))) ANNEAL_UNFUSED                      \
-    ANNEAL_CLONE(name##_avx512, most, __VA_ARGS__)
+        __attribute__((target("avx512bw,avx512dq,avx512vl,bmi2"))) ANNEAL_UNFUSED ANNEAL_CLONE(    \
+            name##_avx512, most, __VA_ARGS__)
 
 #define ANNEAL_PICK(name)                                                                          \
     (anneal_isa() == 2 ? name##_avx512 : anneal_isa() ? name##_avx2 : name##_baseline)
@@ -91,17 +91,14 @@ static inline int anneal_isa(void) {
 #define ANNEAL_VECTORIZED(name, most, ...) ANNEAL_CLONE(name##_baseline, 16, __VA_ARGS__)
 #define ANNEAL_PICK(name) name##_baseline
 #define ANNEAL_SQRT(x)                                                                             \
-    for (int each = 0; each < WIDTH; each++)                                                       \
-    (x)[each] = (lane)sqrt((x)[each])
+    for (int each = 0; each < WIDTH; each++) (x)[each] = (lane)sqrt((x)[each])
 #define ANNEAL_BOUND(name, comparison, a, b)                                                       \
     __extension__({                                                                                \
         lanes left = (a), right = (b);                                                             \
         ANNEAL_SELECT(left comparison right, left, right);                                         \
     })
 
-static inline int anneal_isa(void) {
-    return 0;
-}
+static inline int anneal_isa(void) { return 0; }
 
 #endif
 

@@ -1,0 +1,116 @@
+"""The kernel as C and C++ programs use it: anneal.h, and `annealjudge export`."""
+
+import os
+import subprocess
+
+import pytest
+
+from folder import ROOT, needs
+from sanitizers import STRICT, sanitized
+
+HEADERS = f"-I{ROOT / 'native/kernel'}"
+TESTS = ROOT / "native/tests/test_kernel.c"
+VARIANTS = sorted(ROOT.glob("solutions/*/native.c*"))
+
+
+def exported(folder, source, name):
+    ran = folder.annealjudge("export", source)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    return folder.write(name, ran.stdout.encode())
+
+
+def plainly_compiled(folder, name):
+    command = ["gcc" if name.endswith(".c") else "g++", "-O2", *STRICT, name, "-o", "plain", "-lm"]
+    subprocess.run(command, cwd=folder.path, check=True)
+    return folder.path / "plain"
+
+
+def test_the_c_tests_pass_under_the_sanitizers_with_every_instruction_set(tmp_path):
+    tests = sanitized(tmp_path / "tests", HEADERS, TESTS)
+    for isa in "avx512", "avx2", "baseline":
+        subprocess.run([tests], env=os.environ | {"ANNEAL_ISA": isa}, check=True, timeout=120)
+
+
+@needs("aarch64-linux-gnu-gcc")
+@needs("qemu-aarch64")
+def test_the_c_tests_pass_on_arm(tmp_path):
+    tests = tmp_path / "tests"
+    flags = ["-O2", "-static", *STRICT, HEADERS]
+    subprocess.run(["aarch64-linux-gnu-gcc", *flags, TESTS, "-lm", "-o", tests], check=True)
+    subprocess.run(["qemu-aarch64", tests], check=True, timeout=120)
+
+
+@pytest.mark.parametrize(
+    "compiler",
+    [
+        "gcc -xc -std=c99",
+        "g++ -xc++ -std=c++11",
+        "g++ -xc++ -std=c++20",
+        pytest.param("clang -xc", marks=needs("clang")),
+        pytest.param("clang -xc++", marks=needs("clang")),
+    ],
+)
+def test_the_header_compiles_without_warnings(compiler):
+    command = [*compiler.split(), *STRICT, HEADERS, "-fsyntax-only", "-"]
+    subprocess.run(command, input=b'#include "anneal.h"\n', check=True)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda path: path.parent.name)
+def test_an_exported_file_passes_the_judge_with_the_headers_out_of_reach(folder, variant):
+    name = exported(folder, variant, variant.name)
+    text = (folder.path / name).read_text()
+    assert len(text.encode()) < 64_000 and '#include "' not in text
+    assert "/* The annealing loop, for every model." in text
+    # The judge would offer the headers to a source file, so it gets the program.
+    [solution] = folder.solutions(variant.parent.name, plainly_compiled(folder, name), "--seeds", 2)
+    assert solution["seeds_passed"] == 2
+
+
+def test_an_exported_model_of_ones_own_holds_no_other_model(folder):
+    name = exported(folder, ROOT / "docs/examples/queens.cpp", "queens.cpp")
+    assert "anneal_tour" not in (folder.path / name).read_text()
+    printed = subprocess.check_output(
+        [plainly_compiled(folder, name)], input=b"40", env={"JUDGE_SEED": "1"}
+    )
+    columns = list(map(int, printed.split()))
+    for slope in -1, 0, 1:
+        assert len({column + slope * row for row, column in enumerate(columns)}) == 40
+
+
+def test_a_state_that_cannot_be_copied_bytewise_does_not_compile():
+    queens = (ROOT / "docs/examples/queens.cpp").read_text()
+    program = "#include <vector>\n" + queens.replace("Board {", "Board { std::vector<int> more;")
+    command = ["g++", "-xc++", HEADERS, "-fsyntax-only", "-"]
+    ran = subprocess.run(command, input=program, capture_output=True, text=True)
+    assert "Board is copied byte by byte" in ran.stderr
+
+
+def test_export_inlines_ones_own_headers_once_and_leaves_comments_and_strings_alone(folder):
+    folder.write("lib/twice.h", "#pragma once\nstatic int twice(int x) { return 2 * x; }\n")
+    program = """
+        #include <stdio.h>
+        #include "lib/twice.h"
+        #include "lib/twice.h"
+        /*
+        #include "anneal.h"
+        */
+        int main(void) { printf("/* %d */", twice(21)); }
+    """
+    name = exported(folder, folder.write("main.c", program), "one.c")
+    (folder.path / "lib/twice.h").unlink()
+    assert "Metropolis" not in (folder.path / name).read_text()
+    assert subprocess.check_output([plainly_compiled(folder, name)]) == b"/* 42 */"
+
+
+def test_export_drops_the_kernels_comments_to_fit_and_warns_if_that_is_not_enough(folder):
+    tour = (ROOT / "solutions/tsp/native.cpp").read_text()
+    room = 64_000 - len(folder.annealjudge("export", folder.write("a.cpp", tour)).stdout)
+    tight = folder.annealjudge("export", folder.write("b.cpp", tour + "\n" * room))
+    assert len(tight.stdout) < 64_000 and not tight.stderr
+    large = folder.annealjudge("export", folder.write("c.cpp", tour + "\n" * 64_000))
+    assert "int main" in large.stdout and "over the 64,000" in large.stderr
+
+
+def test_export_refuses_other_languages(folder):
+    ran = folder.annealjudge("export", folder.write("main.py", "print(1)"))
+    assert ran.returncode == 2 and "not C or C++" in ran.stderr
