@@ -141,6 +141,17 @@ def test_a_run_may_signal_itself_and_its_children(folder):
     assert folder.verdict(program) == ("AC", "")
 
 
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_run_may_use_a_pool_of_processes(folder, method):
+    code = f"""
+        import multiprocessing
+        if __name__ == "__main__":
+            with multiprocessing.get_context("{method}").Pool(2) as pool:
+                print("ok" if pool.map(abs, [-1, -2]) == [1, 2] else "no")
+        """
+    assert folder.verdict(folder.write("main.py", code), "--time-limit", 9) == ("AC", "")
+
+
 def test_each_run_has_a_clean_folder_and_environment(folder):
     folder.variables["MY_TOKEN"] = "private"
     program = folder.write(
