@@ -20,7 +20,7 @@ from annealjudge.verdict import Verdict
 
 DEFAULT_SEEDS = 100
 # Without --seeds, a solution gets this long, unless there are so many that they must share.
-SECONDS_EACH, SECONDS_IN_ALL, LEAST_SECONDS_EACH = 5.0, 32.0, 1.5
+SECONDS_EACH, SECONDS_IN_ALL, LEAST_SECONDS_EACH = 5.0, 40.0, 1.5
 
 _PROBES = 3
 
