@@ -2,12 +2,26 @@
 
 import ast
 import re
+import threading
 import warnings
 from collections.abc import Iterator, Mapping
 
+# Neither CPython 3.11's `ast` nor the filters of `warnings` may be used by two threads at once.
+_parsing = threading.Lock()
+
+
+def parse(text: str | bytes) -> ast.Module:
+    with _parsing, warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
+
+
+def parse_expression(text: str) -> ast.expr:
+    with _parsing:
+        return ast.parse(text, mode="eval").body
+
 
 def syntax_error(name: str, content: bytes) -> str | None:
-    with warnings.catch_warnings(action="ignore"):
+    with _parsing, warnings.catch_warnings(action="ignore"):
         try:
             compile(content, name, "exec", dont_inherit=True)
         except SyntaxError as error:
@@ -30,9 +44,7 @@ def opening_imports(main: str, files: Mapping[str, bytes]) -> str:
 
 def _leading_imports(name: str, unvisited: dict[str, bytes]) -> Iterator[str]:
     own_modules = {file.rpartition("/")[2].removesuffix(".py") for file in unvisited}
-    with warnings.catch_warnings(action="ignore"):
-        statements = ast.parse(unvisited.pop(name)).body
-    for statement in statements:
+    for statement in parse(unvisited.pop(name)).body:
         match statement:
             case ast.Expr(ast.Constant()):
                 continue

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from annealjudge.building.python import parse_expression
+
 # Whatever a compiler would take for one number, with its suffix.
 NUMBER = r"(?:\d|(?<!\.)\.\d)(?:[eEpP][+-]\d|'\d|\w|\.(?!\.|[a-df-zA-Z_]\w*\s*\())*"
 
@@ -33,7 +35,7 @@ def value_of(text: str) -> int | float | None:
         return None
     try:
         bare = re.sub(NUMBER, lambda number: _without_suffix(number[0]), " ".join(text.split()))
-        value = _evaluated(ast.parse(bare, mode="eval").body) if _is_arithmetic(bare) else None
+        value = _evaluated(parse_expression(bare)) if _is_arithmetic(bare) else None
         return value if value is not None and math.isfinite(value) else None
     except (SyntaxError, ValueError, ArithmeticError, TypeError, KeyError):
         return None

@@ -2,10 +2,10 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from itertools import accumulate
 
+from annealjudge.building.python import parse
 from annealjudge.errors import InputError
 from annealjudge.tuning.site import Site
 
@@ -13,8 +13,7 @@ from annealjudge.tuning.site import Site
 def python_sites(text: str, file: str) -> Iterator[Site]:
     readable = re.sub("[\ud800-\udfff]", "?", text)  # bytes that were not UTF-8
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(readable)
+        tree = parse(readable)
     except (SyntaxError, ValueError, RecursionError) as error:
         raise InputError(f"{file} is not valid Python: {error}") from None
     lines = readable.split("\n")
