@@ -87,7 +87,7 @@ def _scores(shown: Sequence[Row]) -> Figure:
 @chart
 def _gaps(shown: Sequence[Row]) -> Figure:
     gaps = [_valid_gaps(row.standing) for row in shown]
-    remarks = [f"at most {percent(each.max())}" if each.size else "" for each in gaps]
+    remarks = [f"worst {percent(each.max())}" if each.size else "" for each in gaps]
     figure, axes = rows(_captions(shown, remarks), "behind the best known")
     for place, each in enumerate(gaps):
         drawing.mark_spread(axes, place, each, _decades(-4, 0), math.inf)
@@ -109,7 +109,7 @@ def _valid_gaps(standing: Standing) -> Array:
 
 @chart
 def _times(shown: Sequence[Row]) -> Figure:
-    remarks = [f"at most {percent(row.standing.limit_used)}" for row in shown]
+    remarks = [f"worst {percent(row.standing.limit_used)}" for row in shown]
     figure, axes = rows(_captions(shown, remarks), "share of the time limit")
     times = [np.asarray(row.recount.sample.limit_used) for row in shown]
     if max(map(np.median, times)) > 0.25:
