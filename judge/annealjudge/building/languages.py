@@ -34,11 +34,9 @@ def languages() -> Mapping[str, Language]:
     rows = tomllib.loads(Path(__file__).with_name("languages.toml").read_text())
     try:
         for name, row in _user_rows().items():
-            if not isinstance(row, dict):
-                raise ValueError(f"'{name}' must be inside a table such as [cpp]")
-            rows = (
-                {name: {}} | rows | {name: rows.get(name, {}) | row}
-            )  # theirs claim suffixes first
+            _check_user_row(name, row)
+            changed = {name: rows.get(name, {}) | row}
+            rows = changed | rows | changed  # theirs claim suffixes first
         return {name: language_from(name, _inherited(row, rows)) for name, row in rows.items()}
     except ValueError as error:
         raise InputError(f"{user_file()}: {error}") from None
@@ -56,11 +54,6 @@ def language_from(name: str, row: Mapping[str, Any]) -> Language:
         if type(value) is not type(examples[key]) or not all(isinstance(w, str) for w in words):
             kinds = {tuple: "a list of strings", str: "a string", bool: "true or false"}
             raise ValueError(f"[{name}] {key} must be {kinds[type(examples[key])]}")
-    for key in fields.keys() & {"comment", "draws"}:
-        try:
-            re.compile(fields[key])
-        except re.error as error:
-            raise ValueError(f"[{name}] {key} is no regular expression: {error}") from None
     if not fields.get("run"):
         raise ValueError(f"[{name}] needs a 'run' command")
     return Language(**fields | {"name": name})
@@ -69,6 +62,16 @@ def language_from(name: str, row: Mapping[str, Any]) -> Language:
 def _user_rows() -> dict[str, Any]:
     file = user_file()
     return tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
+
+
+def _check_user_row(name: str, row: object) -> None:
+    if not isinstance(row, dict):
+        raise ValueError(f"'{name}' must be inside a table such as [cpp]")
+    for key in row.keys() & {"comment", "draws"}:
+        try:
+            re.compile(str(row[key]))
+        except re.error as error:
+            raise ValueError(f"[{name}] {key} is no regular expression: {error}") from None
 
 
 def _inherited(row: dict[str, Any], rows: dict[str, Any]) -> dict[str, Any]:
