@@ -115,3 +115,7 @@ def test_a_cluster_with_tls_serves_only_those_who_have_its_key(folder, cluster):
 
     folder.variables = usual | ours
     assert folder.judge(program, *cluster.option, seeds=6)["seeds_passed"] == 4
+
+    (cluster.path / ".config/dask/cluster.key").unlink()
+    keyless = folder.annealjudge("run", "problem", program, *cluster.option)
+    assert "cannot read a file that distributed.comm.tls names" in keyless.stderr

@@ -196,6 +196,10 @@ def _connect(address: str) -> Client:
         )
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (FileNotFoundError, PermissionError) as error:
+        raise InputError(
+            f"cannot read a file that distributed.comm.tls names in Dask's configuration: {error}"
+        ) from None
     except (OSError, ValueError, RuntimeError) as error:
         cause = error.__cause__ or error
         raise InputError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
