@@ -12,6 +12,9 @@ from annealjudge.tuning.surface import Array
 # Among equally safe settings the faster wins: the whole time limit is worth this much failure.
 _PRICE_OF_TIME = 0.003
 _PRICE_OF_HEADROOM = 3.0
+_TIME_SPAN = 4.0  # this much in the log of the time counts like a parameter's whole range
+# Only the final choice counts, so it pays to look further afield than plain sampling would.
+_BOLDNESS = 1.4
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(9)  # for means over a normal distribution
 _LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum())
 
@@ -20,8 +23,8 @@ class Belief:
     def __init__(
         self, choices: Sequence[bool], objective: Objective | None, headroom: float
     ) -> None:
-        self.timing, self.passing = Timing(choices), Passing(choices)
-        self._scoring = Scoring(choices, objective) if objective else None
+        self.timing, self._passing = Timing(choices), Passing([*choices, False])
+        self._scoring = Scoring([*choices, False], objective) if objective else None
         self._wanted_time = self._allowed_time = float(np.log1p(-headroom))
         self._can_be_wrong = True
 
@@ -30,22 +33,42 @@ class Belief:
         times, self._allowed_time = self.timing.surface.values, self._wanted_time
         if np.ptp(times) < 0.1:  # it watches the clock, and no setting would leave more headroom
             self._allowed_time = max(self._wanted_time, float(np.median(times)) + 0.02)
+        points = self._timed(points)
         if self._scoring:
             self._scoring.fit(points, seen)
             self._can_be_wrong = bool(np.any(~seen.passed & ~seen.overran))
         if self._can_be_wrong:
-            self.passing.fit(points, seen)
+            self._passing.fit(points, seen)
+
+    def _timed(self, points: Array) -> Array:
+        """With the time taken as one more coordinate, since much of any effect goes through it."""
+        time = self.timing.surface.predict(points)[0]
+        return np.column_stack([points, 1 + np.minimum(time, 0.5) / _TIME_SPAN])
 
     def quality(self, points: Array) -> Array:
         """The chance that all tests pass, or the relative score."""
         quality = np.exp(self._expected(points)[0])
-        real = 1.0 if self._scoring else self.passing.true_share.prod()
+        real = 1.0 if self._scoring else self._passing.true_share.prod()
         return np.minimum(1, quality * real)
+
+    def worth_of_tests(self, point: Array) -> Array:
+        """How much a run on each would tell about this setting."""
+        return self._passing.worth(self._passing.surface.predict(self._timed(point[None]))[0][0])
 
     def negligible_loss(self, quality: float) -> float:
         if self._scoring:
             return max(self._scoring.little, 1 - quality) / 4
         return min(0.005 + 0.2 * quality * (1 - quality), quality / 2)
+
+    def at_limit(self, points: Array) -> Array:
+        """Moved along the parameters that decide the time, until they take all that is allowed."""
+        slopes = self.timing.surface.slopes()
+        direction = slopes * abs(slopes) / (abs(slopes) ** 3).sum().clip(1)
+        for _ in range(4):
+            time, doubt = self.timing.surface.predict(points)
+            spare = self._allowed_time - time - np.minimum(doubt, 0.1)
+            points = np.clip(points + spare[:, None] * direction, 0, 1)
+        return points
 
     def merit(self, points: Array) -> Array:
         log_quality, time, doubt = self._expected(points)
@@ -56,20 +79,22 @@ class Belief:
     ) -> Array:
         """In `count` worlds that fit the runs. `haste` is a further price of time."""
         time = self.timing.surface.draw(points, count, rng)
+        points = self._timed(points)
         merits = self.timing.log_chance(time, 0) - self._cost(time, haste)
         if self._can_be_wrong:
-            merits += self._log_right(self.passing.surface.draw(points, count, rng))
+            merits += self._log_right(self._passing.surface.draw(points, count, rng, _BOLDNESS))
         if self._scoring:
             merits += np.log(
-                self._scoring.relative(self._scoring.surface.draw(points, count, rng), 0)
+                self._scoring.relative(self._scoring.surface.draw(points, count, rng, _BOLDNESS), 0)
             )
         return merits
 
     def _expected(self, points: Array) -> tuple[Array, Array, Array]:
         time, time_doubt = self.timing.surface.predict(points)
         log_quality = self.timing.log_chance(time, time_doubt)
+        points = self._timed(points)
         if self._can_be_wrong:
-            value, doubt = self.passing.surface.predict(points)
+            value, doubt = self._passing.surface.predict(points)
             logs = self._log_right(value[:, None] + doubt[:, None] * _NODES)
             log_quality += np.logaddexp.reduce(logs + _LOG_WEIGHTS, 1)
         if self._scoring:
@@ -77,7 +102,7 @@ class Belief:
         return log_quality, time, time_doubt
 
     def _log_right(self, value: Array) -> Array:
-        logs = self.passing.log_chances(value)
+        logs = self._passing.log_chances(value)
         # An invalid output costs a scored problem one test, and any other problem all of them.
         right: Array = np.log(np.exp(logs).mean(axis=-1)) if self._scoring else logs.sum(axis=-1)
         return right

@@ -13,8 +13,8 @@ _GUIDING_PASSES = 6
 # A run that was stopped would have taken at least this, as the log of a share of the limit.
 _STOPPED = 0.3
 _TIMING = Prior(length=1.0, bumps=0.7, roughness=0.04, slope=4.0, offsets=1e-3)
-_PASSING = Prior(length=0.5, bumps=1.5, roughness=0.15, slope=2.0, offsets=1.2)
-_SCORING = Prior(length=0.5, bumps=1.0, roughness=0.05, slope=1.5, offsets=0.5)
+_PASSING = Prior(length=0.5, bumps=2.5, roughness=0.1, slope=3.0, offsets=1.2, trend=3.0, sag=1.2)
+_SCORING = Prior(length=0.4, bumps=1.2, roughness=0.05, slope=1.5, offsets=0.5, trend=1.0, sag=0.5)
 
 
 class Timing:

@@ -18,7 +18,7 @@ from annealjudge.tuning.record import Observation, Record
 from annealjudge.tuning.space import Space
 from annealjudge.tuning.surface import Array
 
-_PORTIONS = 70  # the budget is cut into so many, and a setting gets one at a time
+_PORTIONS = 80  # the budget is cut into so many, and a setting gets one at a time
 _SETTINGS_AT_ONCE, _MOST_SETTINGS_AT_ONCE = 4, 16
 _MOST_SETTINGS = 400  # the model's work grows as their cube
 _FEWEST_RUNS, _MOST_RUNS_PER_CORE = 3, 200
@@ -118,7 +118,7 @@ class Search:
         return self._belief.negligible_loss(quality)
 
     def _proposals(self) -> list[Setting]:
-        near, anywhere = self._space.near, self._space.anywhere
+        near, anywhere = self._near, self._anywhere
         leaders = np.array(self._record.points)[np.argsort(-self._merits, kind="stable")[:8]]
         peak = self._climbed(np.vstack([leaders, near(leaders, 400, 0.2), anywhere(200)]))
         pool = np.vstack(
@@ -132,11 +132,23 @@ class Search:
         merits = self._belief.drawn_merits(pool, count, haste, self._rng)
         return list(dict.fromkeys(map(self._space.setting, [*peak, *pool[merits.argmax(axis=1)]])))
 
+    def _near(self, centres: Array, count: int, spread: float) -> Array:
+        return self._half_at_limit(self._space.near(centres, count, spread))
+
+    def _anywhere(self, count: int) -> Array:
+        return self._half_at_limit(self._space.anywhere(count))
+
+    def _half_at_limit(self, points: Array) -> Array:
+        """The best setting often takes all the time there is, and chance would seldom land there."""
+        half = len(points) // 2
+        points[:half] = self._space.snapped(self._belief.at_limit(points[:half]))
+        return points
+
     def _climbed(self, points: Array) -> Array:
         """The one point of the highest merit, at or near the given ones."""
         for spread in (0.1, 0.04, 0.015):
             leaders = points[np.argsort(-self._belief.merit(points), kind="stable")[:4]]
-            points = np.vstack([leaders, self._space.near(leaders, 100, spread)])
+            points = np.vstack([leaders, self._near(leaders, 100, spread)])
         return points[[np.argmax(self._belief.merit(points))]]
 
     def _tests_in_play(self) -> int:
@@ -147,9 +159,7 @@ class Search:
     def _trials_of(self, setting: Setting) -> list[Trial]:
         worth = np.ones(self._tests)
         if self.best and not self.task.objective:
-            passing = self._belief.passing
-            value = passing.surface.predict(np.array([self._space.point(setting)]))[0]
-            known = passing.worth(value[0])
+            known = self._belief.worth_of_tests(np.array(self._space.point(setting)))
             worth = np.pad(known, (0, self._tests - len(known)), constant_values=known.max())
             worth += _EVEN_SHARE * worth.mean()
         count = self._runs_for(setting, worth)

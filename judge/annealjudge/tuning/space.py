@@ -33,12 +33,12 @@ class Space:
 
     def near(self, centres: Array, count: int, spread: float) -> Array:
         chosen = centres[self._rng.integers(len(centres), size=count)]
-        return self._snapped(np.clip(chosen + self._rng.normal(0, spread, chosen.shape), 0, 1))
+        return self.snapped(np.clip(chosen + self._rng.normal(0, spread, chosen.shape), 0, 1))
 
     def anywhere(self, count: int) -> Array:
-        return self._snapped(self._rng.random((count, len(self._ranges))))
+        return self.snapped(self._rng.random((count, len(self._ranges))))
 
-    def _snapped(self, points: Array) -> Array:
+    def snapped(self, points: Array) -> Array:
         """Moves whole numbers and choices to where they really lie."""
         for column, along in zip(points.T, self._ranges, strict=True):
             if along.is_discrete:

@@ -1,6 +1,6 @@
 """A smooth hidden value over all settings, learnt from every run at once.
 
-A run of setting s on test t depends on g(s) + b(t). The prior of g is a Gaussian process, a plane
+A run of setting s on test t depends on g(s) + b(t). The prior of g is a Gaussian process, a dome
 plus a Matern term, and each test's offset b is normal. Newton's method finds the most probable
 values, and the curvature there gives their uncertainty (Laplace's approximation). How fast g varies
 along each parameter is learnt too, by climbing the marginal likelihood a little at every fit.
@@ -24,13 +24,15 @@ _HYPERPRIOR_SPREAD = 0.8
 
 
 class Prior(NamedTuple):
-    """Standard deviations, except for `length`, which is a share of a parameter's range."""
+    """Standard deviations, except for `length`, a share of a parameter's range, and `trend`."""
 
     length: float
     bumps: float
     roughness: float  # of a setting's own luck, which says nothing about its neighbours
     slope: float
     offsets: float
+    trend: float = 0.0  # the expected slope along the last coordinate
+    sag: float = 0.0  # how far it is expected to fall from the middle of any other to its ends
 
 
 class Surface:
@@ -46,7 +48,7 @@ class Surface:
     def fit(self, points: Array, tests: int, likelihood: Likelihood) -> None:
         """Points and tests may only have been added to those of the last fit."""
         known = len(self.values)
-        guessed = self.predict(points[known:])[0] if known else np.zeros(len(points))
+        guessed = self.predict(points[known:])[0] if known else self._trend(points)
         self.values = np.concatenate([self.values, guessed])
         self.offsets = np.pad(self.offsets, (0, tests - len(self.offsets)))
         self._points = points
@@ -58,18 +60,36 @@ class Surface:
         """The mean of g, and the standard deviation of g + b on a typical test."""
         across = self._kernel(points, self._points)
         shared, relative = self._relative(across)
-        alone = self._plane_variance(points) + np.exp(2 * self._logs[-2])
+        alone = self._dome_variance(points) + np.exp(2 * self._logs[-2])
         variance = alone + 2 * shared - np.sum(relative @ self._explained * relative, axis=1)
-        return across @ self._weights, np.sqrt(np.maximum(variance, 1e-12))
+        return self._trend(points) + across @ self._weights, np.sqrt(np.maximum(variance, 1e-12))
 
-    def draw(self, points: Array, count: int, rng: np.random.Generator) -> Array:
+    def draw(
+        self, points: Array, count: int, rng: np.random.Generator, boldness: float = 1
+    ) -> Array:
         """What g might be, as one row for each draw."""
         across = self._kernel(points, self._points)
         shared, relative = self._relative(across)
         covariance = self._kernel(points, points) + shared + shared[:, None]
         covariance -= relative @ self._explained @ relative.T
         root = np.linalg.cholesky(covariance + 1e-5 * np.eye(len(points)))
-        return across @ self._weights + rng.standard_normal((count, len(points))) @ root.T
+        mean = self._trend(points) + across @ self._weights
+        return mean + boldness * rng.standard_normal((count, len(points))) @ root.T
+
+    def slopes(self) -> Array:
+        """Of the dome at its middle, along each coordinate."""
+        slopes = np.zeros(len(self._choices))
+        centred = self._points[:, ~self._choices] - 0.5
+        slopes[~self._choices] = self._prior.slope**2 * self._weights @ centred
+        return slopes
+
+    def _trend(self, points: Array) -> Array:
+        rise = self._prior.trend * (points[:, -1] - 0.5)
+        trend: Array = rise - self._sags(points).sum(axis=1)
+        return trend
+
+    def _sags(self, points: Array) -> Array:
+        return self._prior.sag * np.square(2 * points[:, ~self._choices][:, :-1] - 1)
 
     def _relative(self, across: Array) -> tuple[Array, Array]:
         """A shift of g that the offsets undo is no uncertainty, so g is measured from an anchor."""
@@ -79,18 +99,18 @@ class Surface:
 
     def _settle(self, likelihood: Likelihood) -> tuple[Array, Array]:
         """Returns the data as a normal likelihood of g alone: its precision, and pull."""
-        kernel = self._own()
+        kernel, trend = self._own(), self._trend(self._points)
         for _ in range(_NEWTON_STEPS):
             cells = self.values[:, None] + self.offsets
             slope, weight = likelihood(cells)
-            pulls = weight * cells + slope
+            pulls = weight * (cells - trend[:, None]) + slope
             by_test = weight.sum(axis=0) + self._prior.offsets**-2
             shares = weight / by_test
             precision = np.diag(weight.sum(axis=1)) - shares @ weight.T
             pull = pulls.sum(axis=1) - shares @ pulls.sum(axis=0)
             self._weights = np.linalg.solve(np.eye(len(pull)) + precision @ kernel, pull)
-            values = kernel @ self._weights
-            offsets = (pulls.sum(axis=0) - values @ weight) / by_test
+            values = trend + kernel @ self._weights
+            offsets = (pulls.sum(axis=0) - (values - trend) @ weight) / by_test
             step = np.abs(values[:, None] + offsets - cells).max()
             taken = min(1.0, _LONGEST_STEP / (step + 1e-12))
             self.values += taken * (values - self.values)
@@ -127,15 +147,15 @@ class Surface:
     def _kernel(self, first: Array, second: Array) -> Array:
         r = np.sqrt(5 * np.tensordot(np.exp(-2 * self._logs[:-2]), self._gaps(first, second), 1))
         bumps = np.exp(2 * self._logs[-2] - r) * (1 + r + r * r / 3)
-        return self._plane(first) @ self._plane(second).T + bumps  # type: ignore[no-any-return]
+        return self._dome(first) @ self._dome(second).T + bumps  # type: ignore[no-any-return]
 
-    def _plane(self, points: Array) -> Array:
+    def _dome(self, points: Array) -> Array:
         slopes = points[:, ~self._choices] - 0.5
-        plane: Array = self._prior.slope * np.column_stack([np.ones(len(points)), slopes])
-        return plane
+        plane = self._prior.slope * np.column_stack([np.ones(len(points)), slopes])
+        return np.hstack([plane, self._sags(points)])
 
-    def _plane_variance(self, points: Array) -> Array:
-        return np.square(self._plane(points)).sum(axis=1)  # type: ignore[no-any-return]
+    def _dome_variance(self, points: Array) -> Array:
+        return np.square(self._dome(points)).sum(axis=1)  # type: ignore[no-any-return]
 
     def _gaps(self, first: Array, second: Array) -> Array:
         """Squared, for each parameter and each pair of points."""

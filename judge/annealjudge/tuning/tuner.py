@@ -28,7 +28,7 @@ SEARCH_SHARE = 0.7  # of the budget; the rest measures what the search chose
 _SEARCH_SEEDS = 1_000_000_000  # far from those that the measurement and `run` use
 _SEARCH_GENERATOR_SEEDS = 3_000_000
 _SEARCH_INPUTS, _INPUTS_AT_ONCE = 40, 8
-_PROBED_TESTS = 3
+PROBED_TESTS = 3
 _FEWEST_SEARCH_RUNS = 30
 
 
@@ -98,7 +98,7 @@ class Tuner:
     def _seeding(self) -> tuple[Seeding, bool]:
         """How the program seeds, and whether it takes --reseed to vary its runs."""
         subject, entry, meter = self._subject, self._before, self._meter
-        tests = subject.largest_first()[:_PROBED_TESTS]
+        tests = subject.largest_first()[:PROBED_TESTS]
         tally = Tally(subject.problem._replace(tests=tuple(tests), groups=()))
         for turn in range(SEEDS_TO_SEE_SEEDING):
             seed = self._fresh_seed()
