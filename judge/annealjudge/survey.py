@@ -143,7 +143,8 @@ def score_ranges(job: Job, problem: Problem, tallies: Sequence[Tally]) -> dict[s
         assert problem.objective
         stated = [] if test.best is None else [test.best]
         known = [*job.known_scores(test), *stated]
-        here = [s for tally in tallies for s in tally.tests[test.name].scores if not math.isnan(s)]
+        counts = (tally.tests[test.name] for tally in tallies if test.name in tally.tests)
+        here = [score for each in counts for score in each.scores if not math.isnan(score)]
         # A failure's price follows this command's runs, lest some old blunder inflate it.
         best, worst = best_of(known, problem.objective), worst_of(here or known, problem.objective)
         if best is not None and worst is not None:

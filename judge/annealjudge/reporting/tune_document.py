@@ -29,6 +29,7 @@ def tuning_document(
         "headroom": headroom,
         "parameters": [_parameter(*each) for each in found],
         "progress": [{"runs": runs, "quality": round(q, 6)} for runs, q in tuned.progress],
+        "never_passed": tuned.never_passed,
         **(own or {"before": None, "after": None}),
         "reseeded": reseeded,
         "generated": generated,

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from annealjudge.reporting.document import Document
 from annealjudge.reporting.sides import print_sides, say_wrapped
 from annealjudge.reporting.tables import heading, print_failure, print_resumption
-from annealjudge.reporting.terminal import print_table, say, styled
+from annealjudge.reporting.terminal import print_table, say
 from annealjudge.reporting.text import counted, percent
-from annealjudge.stats.change import Check, tests_passed
+from annealjudge.stats.change import Check, lead_of, tests_passed
 from annealjudge.stats.standing import Seeding
 from annealjudge.tuning.confirmation import Checks
 from annealjudge.tuning.subject import Subject
 from annealjudge.tuning.tuner import Tuned
+
+_NAMED_TESTS = 8
 
 
 def print_tuning(subject: Subject, tuned: Tuned, document: Document) -> None:
@@ -60,13 +62,16 @@ def _print_checks(checks: Checks, document: Document) -> None:
         table("On fresh generated inputs", document["generated"])
     if failure := own.after.first_failure:
         say()
-        say(styled("With the new values: ", "dim"))
+        say("With the new values:")
         print_failure(failure)
 
 
 def _notes(tuned: Tuned, document: Document) -> Iterator[str]:
+    if names := tuned.never_passed:
+        listed = ", ".join(names[:_NAMED_TESTS]) + ", ..." * (len(names) > _NAMED_TESTS)
+        yield f"No setting passed test {listed}. That takes other ranges, or a change to the code."
     for parameter in document["parameters"]:
-        if parameter["at_edge"]:
+        if parameter["at_edge"] and parameter["importance"]:
             yield f"{parameter['name']} ended at the edge of its range; a wider one may do better."
     if tuned.checks:
         yield from _notes_on(tuned.checks.tests, tuned.checks, document["headroom"])
@@ -78,7 +83,7 @@ def _notes_on(own: Check, checks: Checks, headroom: float) -> Iterator[str]:
         why = "is out of the seed's reach" if unreached else "does not use the seed"
         advice = "Go by the generated inputs." if checks.generated else "Hidden tests may differ."
         yield f"The program {why}, so on its tests it repeats the search's own runs. {advice}"
-    if (used := own.after.standing.limit_used) > 1 - headroom:
+    if 1 - headroom < (used := own.after.standing.limit_used) <= 1:
         yield (
             f"The new values took up to {percent(used)} of the time limit, which leaves less than "
             f"the {percent(headroom)} of --headroom."
@@ -93,6 +98,6 @@ def _print_next_step(tuned: Tuned, document: Document) -> None:
     if output:
         say(f"Wrote {output}, with the old values.")
     changed = [each for each in document["parameters"] if each["new"] != each["old"]]
-    if changed and tuned.change != "worse":
+    if changed and (not tuned.checks or any(lead_of(c) > 0 for c in tuned.checks if c)):
         words = [word for each in changed for word in ("--set", f"{each['name']}={each['new']}")]
         say(f"To judge the new values further: {shlex.join(words)}")

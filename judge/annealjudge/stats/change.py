@@ -31,14 +31,14 @@ def change_of(checks: Sequence[Check], headroom: float) -> Change:
     """The first check is of the problem's own tests, run as they would be submitted."""
     sampled = [check for check in checks if check.independent]
     signs = {_proven_sign(check, _ERROR / len(sampled)) for check in sampled}
-    no_worse = all(_lead(check) >= -_SAME_SCORE for check in sampled)
+    no_worse = all(lead_of(check) >= -_SAME_SCORE for check in sampled)
     if not (own := checks[0]).independent:
         # One draw of luck proves little, but it is the very draw that a submission would get.
         if own.before.standing.rate == 1 > own.after.standing.rate:
             signs.add(-1)
-        elif no_worse and _lead(own) > _SAME_SCORE:
+        elif no_worse and lead_of(own) > _SAME_SCORE:
             signs.add(1)
-        no_worse &= _lead(own) >= -_SAME_SCORE
+        no_worse &= lead_of(own) >= -_SAME_SCORE
     if -1 in signs:
         return "mixed" if 1 in signs else "worse"
     if 1 in signs:
@@ -75,7 +75,7 @@ def _proven_sign(check: Check, error: float) -> int:
     return (fisher_chance(*new, *old) <= error / 2) - (fisher_chance(*old, *new) <= error / 2)
 
 
-def _lead(check: Check) -> float:
+def lead_of(check: Check) -> float:
     """Of the new over the old, as it was seen."""
     if check.after.tally.problem.objective:
         return statistics.fmean(_score_leads(check))

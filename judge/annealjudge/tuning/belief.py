@@ -5,18 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from annealjudge.problems.problem import Objective
-from annealjudge.tuning.models import Passing, Scoring, Timing
+from annealjudge.tuning.models import NODE_WEIGHTS, NODES, Passing, Scoring, Timing
 from annealjudge.tuning.record import Columns
 from annealjudge.tuning.surface import Array
 
 # Among equally safe settings the faster wins: the whole time limit is worth this much failure.
-_PRICE_OF_TIME = 0.003
+_PRICE_OF_TIME = 0.001
 _PRICE_OF_HEADROOM = 3.0
 _TIME_SPAN = 4.0  # this much in the log of the time counts like a parameter's whole range
 # Only the final choice counts, so it pays to look further afield than plain sampling would.
 _BOLDNESS = 1.4
-_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(9)  # for means over a normal distribution
-_LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum())
 
 
 class Belief:
@@ -36,8 +34,8 @@ class Belief:
         points = self._timed(points)
         if self._scoring:
             self._scoring.fit(points, seen)
-            self._can_be_wrong = bool(np.any(~seen.passed & ~seen.overran))
-        if self._can_be_wrong:
+        self._can_be_wrong = bool(np.any(~seen.passed & ~seen.overran))
+        if self._can_be_wrong or not self._scoring:
             self._passing.fit(points, seen)
 
     def _timed(self, points: Array) -> Array:
@@ -95,8 +93,8 @@ class Belief:
         points = self._timed(points)
         if self._can_be_wrong:
             value, doubt = self._passing.surface.predict(points)
-            logs = self._log_right(value[:, None] + doubt[:, None] * _NODES)
-            log_quality += np.logaddexp.reduce(logs + _LOG_WEIGHTS, 1)
+            logs = self._log_right(value[:, None] + doubt[:, None] * NODES)
+            log_quality += np.logaddexp.reduce(logs + np.log(NODE_WEIGHTS), 1)
         if self._scoring:
             log_quality += np.log(self._scoring.relative(*self._scoring.surface.predict(points)))
         return log_quality, time, time_doubt

@@ -31,7 +31,8 @@ class Checks(NamedTuple):
 class _Series(NamedTuple):
     side: Side
     run_block: Callable[[Side, range], None]
-    most: int  # trials
+    first: int  # trials, whatever they cost
+    most: int
     weight: float  # its claim on the budget
 
 
@@ -72,19 +73,22 @@ class Confirmation:
         before, after = (Side(problem, solution, entry, unit) for entry in self._entries)
         before.seeding = after.seeding = seeding
         weight *= most > 1
-        self._series.append(_Series(before, run_block, most, weight))
+        # A trial that starts with a single run would leave the other cores idle.
+        narrow = unit == "inputs" or (most > 1 and not problem.objective)
+        first = min(self._meter.cores, most) if narrow and not self._meter.budget.in_runs else 1
+        self._series.append(_Series(before, run_block, first, most, weight))
         if before.entry.source == after.entry.source:
             return Check(before, before)
         # Scores are compared in pairs. A high pass rate needs more seeds than a low one.
         self._series.append(
-            _Series(after, run_block, most, weight * (1 if problem.objective else 2))
+            _Series(after, run_block, first, most, weight * (1 if problem.objective else 2))
         )
         return Check(before, after)
 
     def _spend(self) -> None:
-        """Each series has one trial whatever it costs, and then its share of what is left."""
+        """Each series has its first trials, and then its share of what is left."""
         meter = self._meter
-        costs = [self._cost_of_block(series, 1) for series in self._series]
+        costs = [self._cost_of_block(series, series.first) for series in self._series]
         end = 1.0 if meter.budget.in_runs else _LATEST_END
         for at, (series, cost) in enumerate(zip(self._series, costs, strict=True)):
             claims = sum(later.weight for later in self._series[at:])

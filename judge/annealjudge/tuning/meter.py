@@ -29,6 +29,7 @@ class Meter:
         self.seconds = 0.0  # when the last step ended
         self.step_seconds = 0.0  # how long it took
         self._notes = session.job.notes()
+        self.cores = self.recall("cores", lambda: session.executor.cores)
         self._steps = 0
         self._origin = time.monotonic()
 

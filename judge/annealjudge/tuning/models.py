@@ -12,6 +12,9 @@ from annealjudge.tuning.surface import Array, Prior, Surface
 _GUIDING_PASSES = 6
 # A run that was stopped would have taken at least this, as the log of a share of the limit.
 _STOPPED = 0.3
+NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(9)  # for means over a normal distribution
+NODE_WEIGHTS /= NODE_WEIGHTS.sum()
+
 _TIMING = Prior(length=1.0, bumps=0.7, roughness=0.04, slope=4.0, offsets=1e-3)
 _PASSING = Prior(length=0.5, bumps=2.5, roughness=0.1, slope=3.0, offsets=1.2, trend=3.0, sag=1.2)
 _SCORING = Prior(length=0.4, bumps=1.2, roughness=0.05, slope=1.5, offsets=0.5, trend=1.0, sag=0.5)
@@ -70,6 +73,7 @@ class Passing:
         self.surface = Surface(choices, _PASSING)
         self.runs = np.zeros(0)  # by test
         self.true_share = np.zeros(0)  # by test: the share of its counted passes that are real
+        self._doubts = np.zeros(0)  # by setting
 
     def fit(self, points: Array, seen: Columns) -> None:
         counted = seen.passed.copy()
@@ -83,13 +87,23 @@ class Passing:
         self.runs = (passes + failures).sum(axis=0)
         self.true_share = (real + 1e-9) / (passes.sum(axis=0) + 1e-9)
 
+        # A row of passes is flat at the most probable value, yet it rules out all below some wall.
+        # The likelihood feels that wall if it is averaged over what each value might be.
+        doubts = np.pad(self._doubts, (0, len(points) - len(self._doubts)), constant_values=0.6)
+        tried = np.nonzero(passes + failures)
+        passed, failed = passes[tried][:, None], failures[tried][:, None]
+
         def likelihood(cells: Array) -> tuple[Array, Array]:
-            hazard = _hazard(cells)
+            hazard = _hazard(cells[tried][:, None] + doubts[tried[0], None] * NODES)
             gain = hazard / np.expm1(hazard)
-            curvature = failures * hazard + passes * gain * (hazard + gain - 1)
-            return passes * gain - failures * hazard, np.maximum(curvature, 0)
+            bend = failed * hazard + passed * gain * (hazard + gain - 1)
+            slope, curvature = np.zeros((2, *cells.shape))
+            slope[tried] = (passed * gain - failed * hazard) @ NODE_WEIGHTS
+            curvature[tried] = np.maximum(bend, 0) @ NODE_WEIGHTS
+            return slope, curvature
 
         self.surface.fit(points, seen.shape[1], likelihood)
+        self._doubts = (doubts + self.surface.predict(points)[1]) / 2
 
     def log_chances(self, value: Array) -> Array:
         """With one more axis than `value`, for the tests."""

@@ -23,6 +23,7 @@ _SETTINGS_AT_ONCE, _MOST_SETTINGS_AT_ONCE = 4, 16
 _MOST_SETTINGS = 400  # the model's work grows as their cube
 _FEWEST_RUNS, _MOST_RUNS_PER_CORE = 3, 200
 _MOST_TESTS = 2000
+_TELLING_RUNS = 10
 _EVEN_SHARE = 0.15  # so that a test which seemed easy is not forgotten
 
 
@@ -111,6 +112,12 @@ class Search:
         self.best = list(self._rows)[int(np.argmax(self._merits))]
         self.progress.append((self.runs, float(self.qualities([self.best])[0])))
 
+    def never_passed(self) -> list[int]:
+        """The tests that every setting got wrong, in enough runs to mean something."""
+        seen = self._record.columns(self._tests)
+        passes, endings = (seen.table(each).sum(axis=0) for each in (seen.passed, ~seen.overran))
+        return [int(test) for test in np.flatnonzero((passes == 0) & (endings >= _TELLING_RUNS))]
+
     def qualities(self, settings: Sequence[Setting]) -> Array:
         return self._belief.quality(np.array([self._space.point(each) for each in settings]))
 
@@ -139,7 +146,7 @@ class Search:
         return self._half_at_limit(self._space.anywhere(count))
 
     def _half_at_limit(self, points: Array) -> Array:
-        """The best setting often takes all the time there is, and chance would seldom land there."""
+        """The best setting often takes all the time there is, where chance seldom lands."""
         half = len(points) // 2
         points[:half] = self._space.snapped(self._belief.at_limit(points[:half]))
         return points

@@ -36,6 +36,7 @@ class Tuned(NamedTuple):
     setting: Setting | None  # None if the search had not begun
     effects: list[Effect]
     progress: list[tuple[int, float]]
+    never_passed: list[str]  # tests
     settings_tried: int
     search_runs: int
     runs: int
@@ -72,6 +73,7 @@ class Tuner:
         self._subject, self._headroom = subject, headroom
         self._before = subject.entry(subject.start)
         self._next_seed = subject.first_seed + _SEARCH_SEEDS
+        self._tests = subject.largest_first()
         self._search: Search | None = None
         self._checks: Checks | None = None
 
@@ -79,10 +81,9 @@ class Tuner:
         subject = self._subject
         seeding, can_reseed = self._seeding()
         repeatable = seeding is Seeding.SEEDED or can_reseed
-        tests = subject.largest_first()
         if subject.generates and not repeatable:
-            tests += self._more_inputs()
-        best = self._best(tests, repeatable, subject.reseed or can_reseed)
+            self._tests += self._more_inputs()
+        best = self._best(self._tests, repeatable, subject.reseed or can_reseed)
         confirmation = Confirmation(self._meter, subject, self._before, subject.entry(best))
         self._checks = confirmation.run(seeding, can_reseed)
 
@@ -91,14 +92,16 @@ class Tuner:
         search, checks, runs = self._search, self._checks, self._meter.runs
         change = change_of(list(filter(None, checks)), self._headroom) if checks else None
         if not search or not search.best:
-            return Tuned(None, [], [], 0, 0, runs, checks, change)
-        effort = search.progress, search.settings, search.runs, runs
+            return Tuned(None, [], [], [], 0, 0, runs, checks, change)
+        own = {test.name for test in self._subject.problem.tests}
+        hopeless = sorted({self._tests[at].name for at in search.never_passed()} & own)
+        effort = search.progress, hopeless, search.settings, search.runs, runs
         return Tuned(search.best, effects_of(search), *effort, checks, change)
 
     def _seeding(self) -> tuple[Seeding, bool]:
         """How the program seeds, and whether it takes --reseed to vary its runs."""
         subject, entry, meter = self._subject, self._before, self._meter
-        tests = subject.largest_first()[:PROBED_TESTS]
+        tests = self._tests[:PROBED_TESTS]
         tally = Tally(subject.problem._replace(tests=tuple(tests), groups=()))
         for turn in range(SEEDS_TO_SEE_SEEDING):
             seed = self._fresh_seed()
@@ -130,7 +133,7 @@ class Tuner:
 
     def _best(self, tests: list[Test], repeatable: bool, reseed: bool) -> Setting:
         subject, meter, budget = self._subject, self._meter, self._meter.budget
-        cores = meter.recall("cores", lambda: meter.session.executor.cores)
+        cores = meter.cores
         until = min(SEARCH_SHARE, 1 - budget.share(_kept_runs(subject), 0))
         allowed = until * budget.amount * (1 if budget.in_runs else cores)
         task = Task(
