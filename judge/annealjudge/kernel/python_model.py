@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from operator import length_hint
-from random import Random
 
 from annealjudge.kernel._native import ffi, lib
 from annealjudge.kernel.callbacks import NAN, callback
+from annealjudge.kernel.dice import Dice
 from annealjudge.kernel.problem import ModelError, Problem
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from random import Random
     from typing import Any
 
 INFINITY = float("inf")
@@ -66,7 +67,7 @@ class _Walk:
 
     def __init__(self, model: Model, options: Any, start: Any) -> None:
         self.model, self.given = model, start
-        self.random = Random(options.seed)
+        self.random = Dice(options.seed)
         self.propose = self.checked if options.check else model.propose
         self.thresholds = ffi.new("double[]", MOST_SWEEP)
         self.chain: Any = None

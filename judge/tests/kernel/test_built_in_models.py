@@ -185,7 +185,7 @@ def rosenbrock(point):
     ("function", "bounds", "lowest"),
     [
         (rastrigin, [(-4, 5)] * 5, [0] * 5),
-        (rosenbrock, [(-2, 3)] * 4, [1] * 4),
+        (rosenbrock, [(-2, 3)] * 10, [1] * 10),
         (sum, [(1, 2), (3, 3), (-5, 0)], [1, 3, -5]),
         (lambda p: math.inf if p[0] < 2 else p[0], [(0, 3)], [2]),
         (

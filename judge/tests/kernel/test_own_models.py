@@ -231,3 +231,27 @@ def test_the_first_run_of_a_process_prints_its_trace_when_asked(folder):
     assert len(set(map(len, trace.values()))) == 1
     assert trace["best"][-1] == pytest.approx(float(ran.stdout))
     assert python(folder, program).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("draw", "values"),
+    [
+        (lambda random: random.randrange(3), {0, 1, 2}),
+        (lambda random: random.randrange(-1, 2), {-1, 0, 1}),
+        (lambda random: random.randrange(0, 6, 2), {0, 2, 4}),
+        (lambda random: random.randint(4, 6), {4, 5, 6}),
+        (lambda random: random.randrange(2**80) % 2, {0, 1}),
+        (lambda random: random.randint(0, 2**80) % 2, {0, 1}),
+        (lambda random: random.choice("ab"), {"a", "b"}),
+    ],
+)
+def test_a_models_generator_draws_from_the_ranges_that_random_does(draw, values):
+    drawn = set()
+
+    class Drawing(Ring):
+        def propose(self, at, random, temperature):
+            drawn.add(draw(random))
+            return 0, at
+
+    anneal(Drawing([0]), steps=200, seed=1)
+    assert drawn == values

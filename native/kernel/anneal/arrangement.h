@@ -140,10 +140,10 @@ static inline anneal_result anneal_arrangement_run(anneal_arrangement_state *gra
         else
             ((uint16_t *)graph->widest)[degrees] = (uint16_t)(32767 / (degrees + !degrees));
     }
-    graph->swap = graph->in_bytes ? ANNEAL_PICK(anneal_arrangement_swap_bytes)
-                                  : ANNEAL_PICK(anneal_arrangement_swap_words);
-    graph->select = graph->in_bytes ? ANNEAL_PICK(anneal_arrangement_select_bytes)
-                                    : ANNEAL_PICK(anneal_arrangement_select_words);
+    graph->swap = graph->in_bytes ? ANNEAL_PICK_NARROW(anneal_arrangement_swap_bytes)
+                                  : ANNEAL_PICK_NARROW(anneal_arrangement_swap_words);
+    graph->select = graph->in_bytes ? ANNEAL_PICK_NARROW(anneal_arrangement_select_bytes)
+                                    : ANNEAL_PICK_NARROW(anneal_arrangement_select_words);
 
     anneal_model model = anneal_model_of(graph, anneal_arrangement_start, anneal_arrangement_trial,
                                          anneal_arrangement_sweep, anneal_arrangement_finish);

@@ -145,7 +145,7 @@ static inline anneal_result anneal_box(int dimensions, const double *low, const 
                             0,
                             0,
                             0,
-                            anneal_stride_in(room + 3 * dimensions, dimensions)};
+                            anneal_stride_in(room + 3 * dimensions, dimensions, 0.9)};
     anneal_model model = anneal_model_of(&box, anneal_box_start, anneal_box_trial, anneal_box_sweep,
                                          anneal_box_finish);
     model.span = 1e-7;

@@ -37,8 +37,8 @@ typedef struct anneal_median_state {
 } anneal_median_state;
 
 #define ANNEAL_FLOATS_AND_DOUBLES(name, ...)                                                       \
-    ANNEAL_VECTORIZED(name##_floats, 64, float, __VA_ARGS__)                                       \
-    ANNEAL_VECTORIZED(name##_doubles, 64, double, __VA_ARGS__)
+    ANNEAL_VECTORIZED(name##_floats, float, __VA_ARGS__)                                           \
+    ANNEAL_VECTORIZED(name##_doubles, double, __VA_ARGS__)
 
 /* Fills in `next` from its position.
  *

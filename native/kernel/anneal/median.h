@@ -209,7 +209,7 @@ static inline anneal_result anneal_median(int n, const double *points, const dou
         offset += count * (i < 3 ? sizeof(float) : sizeof(double));
     }
     anneal_median_place(&median, n, points, weights);
-    median.stride = anneal_stride_in(median.stride_room, 2);
+    median.stride = anneal_stride_in(median.stride_room, 2, 0.25);
     median.floats.measure = ANNEAL_PICK(anneal_median_measure_floats);
     median.doubles.measure = ANNEAL_PICK(anneal_median_measure_doubles);
 

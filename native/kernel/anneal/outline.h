@@ -7,9 +7,6 @@
 
 #include "cities.h"
 
-/* The most pieces to cut a tour into. */
-static inline int anneal_piece_count(int n) { return n / (n <= 200 ? 4 : 8) + 1; }
-
 /* Piece k is order[begin[k]] up to order[begin[k + 1]]. */
 typedef struct {
     int count;
@@ -21,18 +18,32 @@ static inline int anneal_longer_first(const void *a, const void *b) {
     return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
 }
 
-/* `lengths` is scratch for n numbers, and `begin` has room for one more than the pieces. */
+/* How many of these edges, longest first, to cut: where their lengths drop steeply, which marks
+ * the end of the edges between clusters, or else a fixed share. At most half. */
+static inline int anneal_cut_count(const double *lengths, int n) {
+    int usual = n / (n <= 200 ? 4 : 8), count = usual;
+    double steepest = 1.5;
+    for (int k = 3 + usual / 8; k < n / 2; k++) {
+        if (lengths[k - 1 - k / 8] > steepest * lengths[k]) {
+            steepest = lengths[k - 1 - k / 8] / lengths[k];
+            count = k;
+        }
+    }
+    return count;
+}
+
+/* `lengths` is scratch for n numbers, and `begin` has room for n / 2 + 2. */
 static inline anneal_pieces anneal_cut(const anneal_cities *cities, const int *order,
                                        double *lengths, int *begin) {
     int n = cities->n;
     for (int i = 1; i < n; i++)
         lengths[i - 1] = anneal_distance(cities, cities->metric, order[i - 1], order[i]);
     qsort(lengths, (size_t)n - 1, sizeof *lengths, anneal_longer_first);
+    double longest = lengths[anneal_cut_count(lengths, n)];
     anneal_pieces pieces = {1, order, begin};
     begin[0] = 0;
     for (int i = 1; i < n; i++)
-        if (anneal_distance(cities, cities->metric, order[i - 1], order[i]) >
-            lengths[anneal_piece_count(n) - 1])
+        if (anneal_distance(cities, cities->metric, order[i - 1], order[i]) > longest)
             begin[pieces.count++] = i;
     begin[pieces.count] = n;
     return pieces;

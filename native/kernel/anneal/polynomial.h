@@ -29,7 +29,7 @@ static inline long double anneal_polynomial_at(const anneal_polynomial_state *po
 }
 
 ANNEAL_VECTORIZED(
-    anneal_polynomial_walk, 64, double,
+    anneal_polynomial_walk, double,
     (anneal_polynomial_state * polynomial, anneal_chain *chain, int64_t steps), {
         const lanes low = zero + polynomial->low, high = zero + polynomial->high,
                     width = high - low;

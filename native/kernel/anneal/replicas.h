@@ -2,7 +2,8 @@
  *
  * All try the same pair of vertices, so nothing is gathered. After each sweep the worst replicas
  * become copies of the leader. That keeps them alike, so a pair that is close in the leader, and
- * thus worth trying, is close in most of them. */
+ * thus worth trying, is close in most of them. A row fills an AVX2 vector; with AVX-512's masks
+ * the same code is slower. */
 #ifndef ANNEAL_REPLICAS_H
 #define ANNEAL_REPLICAS_H
 
@@ -29,8 +30,8 @@ typedef struct anneal_arrangement_state {
 } anneal_arrangement_state;
 
 #define ANNEAL_BYTES_AND_WORDS(name, ...)                                                          \
-    ANNEAL_VECTORIZED(name##_bytes, ANNEAL_ROW, uint8_t, __VA_ARGS__)                              \
-    ANNEAL_VECTORIZED(name##_words, ANNEAL_ROW, uint16_t, __VA_ARGS__)
+    ANNEAL_NARROW(name##_bytes, uint8_t, __VA_ARGS__)                                              \
+    ANNEAL_NARROW(name##_words, uint16_t, __VA_ARGS__)
 
 #define ANNEAL_POSITIONS(vertex) ANNEAL_AT(column + (size_t)(vertex) * REPLICAS)
 #define ANNEAL_CLAMPED(vertex) ANNEAL_LESSER(high, ANNEAL_GREATER(low, ANNEAL_POSITIONS(vertex)))

@@ -23,7 +23,8 @@ static inline size_t anneal_stride_room(int dimensions) {
     return (size_t)dimensions * (size_t)(2 + (dimensions <= ANNEAL_STRIDE_FULL ? dimensions : 1));
 }
 
-static inline anneal_stride anneal_stride_in(double *room, int dimensions) {
+/* `growth` is how much a success lengthens the steps: less ends sooner, more gets stuck less. */
+static inline anneal_stride anneal_stride_in(double *room, int dimensions, double growth) {
     anneal_stride stride;
     stride.dimensions = dimensions;
     stride.columns = dimensions <= ANNEAL_STRIDE_FULL ? dimensions : 1;
@@ -31,7 +32,7 @@ static inline anneal_stride anneal_stride_in(double *room, int dimensions) {
     stride.unit = room;
     stride.step = room + dimensions;
     stride.matrix = room + 2 * dimensions;
-    stride.grow = 1 + 0.25 / dimensions;
+    stride.grow = 1 + growth / dimensions;
     stride.shrink = 1 / (1 + 1.7 / dimensions);
     stride.stretch = stride.squeeze = 0;
     return stride;
@@ -42,8 +43,10 @@ static inline anneal_stride anneal_stride_in(double *room, int dimensions) {
 static inline void anneal_stride_reset(anneal_stride *stride, const double *lengths,
                                        double boldness) {
     int columns = stride->columns;
-    stride->stretch = columns > 1 ? 0.4 * boldness : 0;
-    stride->squeeze = columns > 1 ? -0.35 * boldness : 0;
+    /* A larger matrix must learn more slowly, or chance flattens it and the walk stalls. */
+    double rate = columns > 1 ? boldness * 2 / columns : 0;
+    stride->stretch = 0.4 * rate;
+    stride->squeeze = -0.35 * rate;
     for (int row = 0; row < stride->dimensions; row++)
         for (int column = 0; column < columns; column++)
             stride->matrix[row * columns + column] =

@@ -98,7 +98,7 @@ static inline anneal_result anneal_tour_of(int n, const double *data, anneal_met
 /* Leaves in `order` the tour with which to begin. That takes up to a tenth of the budget. */
 static inline anneal_status anneal_tour_outline(anneal_tour_state *tour, anneal_options options) {
     anneal_cities *cities = &tour->cities;
-    size_t n = (size_t)cities->n, most = (size_t)anneal_piece_count(cities->n) + 1;
+    size_t n = (size_t)cities->n, most = n / 2 + 2;
     size_t numbers = cities->metric == ANNEAL_MATRIX ? n + most * most : n;
     double *data = (double *)malloc(numbers * sizeof(double) + 2 * most * sizeof(int));
     if (!data) return ANNEAL_NO_MEMORY;

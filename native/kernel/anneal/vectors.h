@@ -8,8 +8,8 @@
 
 /* The body sees `lanes`, a vector of WIDTH values of type `lane`, and `masks`, what comparing
  * two of those gives. */
-#define ANNEAL_CLONE(name, bytes, type, parameters, ...)                                           \
-    static inline void name parameters {                                                           \
+#define ANNEAL_CLONE(target, name, bytes, type, parameters, ...)                                   \
+    target static inline void name parameters {                                                    \
         typedef type lane;                                                                         \
         typedef lane lanes __attribute__((vector_size(bytes), aligned(1), may_alias));             \
         lanes zero = {0};                                                                          \
@@ -40,15 +40,18 @@
 #define ANNEAL_UNFUSED __attribute__((optimize("fp-contract=off")))
 #endif
 
-/* Defines a function for each instruction set, with vectors of at most `most` bytes. */
-#define ANNEAL_VECTORIZED(name, most, ...)                                                         \
-    ANNEAL_CLONE(name##_baseline, 16, __VA_ARGS__)                                                 \
-    __attribute__((target("avx2,bmi2"))) ANNEAL_CLONE(name##_avx2, 32, __VA_ARGS__)                \
-        __attribute__((target("avx512bw,avx512dq,avx512vl,bmi2"))) ANNEAL_UNFUSED ANNEAL_CLONE(    \
-            name##_avx512, most, __VA_ARGS__)
+/* Defines a function for each instruction set, or NARROW, for those of up to 32 bytes. */
+#define ANNEAL_AVX2 __attribute__((target("avx2,bmi2")))
+#define ANNEAL_AVX512 __attribute__((target("avx512bw,avx512dq,avx512vl,bmi2"))) ANNEAL_UNFUSED
+#define ANNEAL_NARROW(name, ...)                                                                   \
+    ANNEAL_CLONE(, name##_baseline, 16, __VA_ARGS__)                                               \
+    ANNEAL_CLONE(ANNEAL_AVX2, name##_avx2, 32, __VA_ARGS__)
+#define ANNEAL_VECTORIZED(name, ...)                                                               \
+    ANNEAL_NARROW(name, __VA_ARGS__)                                                               \
+    ANNEAL_CLONE(ANNEAL_AVX512, name##_avx512, 64, __VA_ARGS__)
 
-#define ANNEAL_PICK(name)                                                                          \
-    (anneal_isa() == 2 ? name##_avx512 : anneal_isa() ? name##_avx2 : name##_baseline)
+#define ANNEAL_PICK_NARROW(name) (anneal_isa() ? name##_avx2 : name##_baseline)
+#define ANNEAL_PICK(name) (anneal_isa() == 2 ? name##_avx512 : ANNEAL_PICK_NARROW(name))
 
 /* Vector types have no operator for these, and <immintrin.h> is slow to compile. */
 #define ANNEAL_SQRT(x)                                                                             \
@@ -88,8 +91,10 @@ static inline int anneal_isa(void) {
 
 #else
 
-#define ANNEAL_VECTORIZED(name, most, ...) ANNEAL_CLONE(name##_baseline, 16, __VA_ARGS__)
-#define ANNEAL_PICK(name) name##_baseline
+#define ANNEAL_NARROW(name, ...) ANNEAL_CLONE(, name##_baseline, 16, __VA_ARGS__)
+#define ANNEAL_VECTORIZED ANNEAL_NARROW
+#define ANNEAL_PICK_NARROW(name) name##_baseline
+#define ANNEAL_PICK ANNEAL_PICK_NARROW
 #define ANNEAL_SQRT(x)                                                                             \
     for (int each = 0; each < WIDTH; each++) (x)[each] = (lane)sqrt((x)[each])
 #define ANNEAL_BOUND(name, comparison, a, b)                                                       \
