@@ -54,7 +54,8 @@ def benchmark(folder: Path, runs: int) -> None:
     measure("history export --csv", "", [*ours, "history", "export", "--csv", "runs.csv"], folder)
     measure("report", "", [*ours, "report"], folder)
     if chromium := shutil.which("chromium"):
-        options = "--headless", "--no-sandbox", "--screenshot", f"--user-data-dir={folder}/profile"
+        options = ["--headless", "--screenshot", f"--user-data-dir={folder}/profile"]
+        options += ["--no-sandbox"] * (os.geteuid() == 0)  # as root it starts no other way
         offline = "--host-resolver-rules=MAP * ~NOTFOUND"
         browse = [chromium, *options, offline, (folder / "report.html").as_uri()]
         measure("start Chromium and show it", "target: seconds", browse, folder)

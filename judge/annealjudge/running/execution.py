@@ -1,5 +1,6 @@
 """What the supervisor saw of one run, and whether that alone fails it."""
 
+import math
 import os
 import re
 import signal
@@ -63,14 +64,15 @@ def broken_limit(execution: Execution, limits: Limits) -> tuple[Verdict, str] | 
     if stop == Stop.OVER_TASKS:
         return Verdict.RE, f"started over {MAX_PROCESSES} processes or {MAX_THREADS} threads"
     if execution.memory_mb > limits.memory_mb:
-        return Verdict.MLE, f"used {execution.memory_mb:.0f} MB, allowed {limits.memory_mb}"
+        return Verdict.MLE, f"used {math.ceil(execution.memory_mb)} MB, allowed {limits.memory_mb}"
     if stop == Stop.OVER_OUTPUT:
         return Verdict.OLE, f"printed over {limits.output_mb} MB"
     if stop == Stop.OVER_FILES or too_large:
         return Verdict.OLE, f"wrote over {limits.output_mb} MB or {MAX_FILES} files"
     if execution.cpu_s > limits.seconds:
         used = "stopped after" if stop == Stop.OVER_CPU else "used"
-        return Verdict.TLE, f"{used} {execution.cpu_s:.3f} s of CPU, allowed {limits.seconds:g}"
+        seconds = math.ceil(1000 * execution.cpu_s) / 1000  # never down to the limit itself
+        return Verdict.TLE, f"{used} {seconds:.3f} s of CPU, allowed {limits.seconds:g}"
     if stop == Stop.OVER_WALL:
         return Verdict.TLE, f"still asleep or waiting after {wall_limit(limits):g} s"
     if status and execution.wanted_mb > limits.memory_mb:

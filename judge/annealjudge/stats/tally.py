@@ -15,12 +15,36 @@ from annealjudge.verdict import Verdict
 Unit = Literal["seeds", "inputs"]
 
 
+class Distinct:
+    """Counts different 64-bit hashes in a tenth of the memory that a set would keep."""
+
+    __slots__ = "_hashes", "_known"
+
+    def __init__(self) -> None:
+        self._hashes = array("q")
+        self._known = 0  # so many at the start are all different
+
+    def add(self, value: int) -> None:
+        self._hashes.append(value)
+        if len(self._hashes) > 2 * self._known + 16:
+            self._drop_repeats()
+
+    def __len__(self) -> int:
+        if len(self._hashes) > self._known:
+            self._drop_repeats()
+        return self._known
+
+    def _drop_repeats(self) -> None:
+        self._hashes = array("q", set(self._hashes))
+        self._known = len(self._hashes)
+
+
 class TestTally:
     def __init__(self, test: Test) -> None:
         self.test = test
         self.verdicts: Counter[Verdict] = Counter()
         self.runs = self.exact = 0
-        self.outputs: set[int] = set()  # of the runs that ended by themselves
+        self.outputs = Distinct()  # of the runs that ended by themselves
         self.cpu_s = self.max_cpu_s = self.peak_memory_mb = 0.0
         self.first_failure: Result | None = None
         self.traced: Result | None = None

@@ -7,6 +7,7 @@ from scipy import stats
 
 from annealjudge.reporting.text import percent
 from annealjudge.stats.intervals import clopper_pearson, mean_interval, time_to_99_percent
+from annealjudge.stats.tally import Distinct
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 
@@ -50,3 +51,12 @@ def test_a_rate_is_never_rounded_to_all_or_nothing():
         "99.96%",
         "100%",
     ]
+
+
+@seeded
+@given(st.lists(st.integers(-30, 30) | st.integers(-(2**63), 2**63 - 1), max_size=200))
+def test_distinct_outputs_are_counted_as_a_set_counts_them(hashes):
+    distinct = Distinct()
+    for value in hashes:
+        distinct.add(value)
+    assert len(distinct) == len(set(hashes))
