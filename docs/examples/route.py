@@ -1,8 +1,8 @@
-"""A route through 20 points by 2-opt: three temperatures, then annealing against descents."""
+"""A route through 20 points by 2-opt: three temperatures, and restarted descents."""
 
 import math
 from random import Random
-from statistics import fmean
+from statistics import fmean, mode
 
 from annealjudge import anneal, models
 
@@ -33,33 +33,27 @@ class Route(models.Model):
         order[i:j] = reversed(order[i:j])
 
 
-COOLED = {"temperature": 20, "cooling": 0.9983}
-TEMPERATURES = {
-    "cold": {"schedule": "constant", "temperature": 0.001},
-    "cooled": COOLED,
-    "hot": {"schedule": "constant", "temperature": 2000},
-}
-
-print("           last    best  uphill")
-for name, schedule in TEMPERATURES.items():
-    run = anneal(Route(Random(1)), steps=STEPS, seed=1, **schedule)
-    print(f"{name:<7}{run.last_energy:8.1f}{run.energy:8.1f}{run.uphill:8}  {run.diagnosis[:48]}")
-
-# One run proves nothing, so each method gets the same steps on many routes.
 METHODS = {
-    "annealing": COOLED,
-    "1 descent": {"schedule": "descent"},
+    "cold": {"schedule": "constant", "temperature": 0.001},
+    "cooled": {"temperature": 20, "cooling": 0.9983},
+    "hot": {"schedule": "constant", "temperature": 2000},
     "3 descents": {"schedule": "descent", "restarts": 2},
     "10 descents": {"schedule": "descent", "restarts": 9},
 }
-routes = [Route(Random(seed)) for seed in range(SEEDS)]
-lengths = {
-    name: [anneal(routes[seed], steps=STEPS, seed=seed, **method).energy for seed in range(SEEDS)]
+
+# One run proves nothing, so each method gets the same steps on the same many routes.
+routes = [Route(Random(f"route {seed}")) for seed in range(SEEDS)]
+results = {
+    name: [anneal(route, steps=STEPS, seed=seed, **method) for seed, route in enumerate(routes)]
     for name, method in METHODS.items()
 }
 
-print("\n               mean  beats annealing  loses")
-for name, own in lengths.items():
-    gains = [other - length for length, other in zip(own, lengths["annealing"], strict=True)]
-    wins, losses = sum(gain > 1e-9 for gain in gains), sum(gain < -1e-9 for gain in gains)
-    print(f"{name:<12}{fmean(own):7.1f}{wins:17}{losses:7}")
+print("means          last   best  uphill  beats cooled  loses  usual diagnosis")
+for name, runs in results.items():
+    gains = [other.energy - run.energy for run, other in zip(runs, results["cooled"], strict=True)]
+    print(
+        f"{name:<12}{fmean(run.last_energy for run in runs):7.1f}"
+        f"{fmean(run.energy for run in runs):7.1f}{fmean(run.uphill for run in runs):8.0f}"
+        f"{sum(gain > 1e-9 for gain in gains):14}{sum(gain < -1e-9 for gain in gains):7} ",
+        mode(run.diagnosis.partition(":")[0] for run in runs),
+    )

@@ -1,10 +1,11 @@
 import math
+import re
 import runpy
 import subprocess
 import sys
 from itertools import product
 from random import Random
-from statistics import fmean, pstdev
+from statistics import pstdev
 
 import pytest
 
@@ -22,16 +23,16 @@ def test_a_descent_stays_behind_the_fence_and_annealing_climbs_it(capsys):
 
 
 def test_the_route_shows_three_temperatures_and_a_fair_comparison(capsys):
-    lengths = runpy.run_path(EXAMPLES / "route.py")["lengths"]
-    cold, cooled, hot = (line.split(None, 4) for line in capsys.readouterr().out.splitlines()[1:4])
-    assert float(cooled[1]) < float(cold[1]) < float(hot[1])
-    assert int(cold[3]) < 5 < int(cooled[3]) < 1000 < int(hot[3])
-    assert [row[4].split(":")[0] for row in (cold, cooled, hot)] == [
-        *("started too cold", "healthy", "never froze")
-    ]
-    assert fmean(lengths["annealing"]) < 0.99 * fmean(lengths["1 descent"])
+    runpy.run_path(EXAMPLES / "route.py")
+    rows = [line[12:].split(None, 5) for line in capsys.readouterr().out.splitlines()[1:]]
+    last, best, uphill, wins, losses = ([float(row[k]) for row in rows] for k in range(5))
+    cold, cooled, hot, few_descents, many_descents = range(5)
+    assert [row[5] for row in rows[:3]] == ["started too cold", "healthy", "never froze"]
+    assert last[cooled] < last[cold] < last[hot] / 2
+    assert uphill[cold] < 5 < uphill[cooled] < 1000 < uphill[hot]
+    assert best[cooled] < best[many_descents]
     # As the lesson warns, restarted descent sometimes wins.
-    assert any(map(float.__lt__, lengths["3 descents"], lengths["annealing"]))
+    assert wins[few_descents] > 10 < losses[few_descents]
 
 
 def least_deviation(values, groups):
@@ -57,3 +58,12 @@ def test_p2503_agrees_with_trying_every_split(example):
             [sys.executable, EXAMPLES / example], input=text, text=True
         )
         assert printed == f"{answer:.2f}\n"
+
+
+def test_the_manual_shows_what_its_programs_print(capsys):
+    manual, names = (ROOT / "docs/kernel.md").read_text(), {}
+    examples = re.findall(r"```python\n(.*?)```\n\n```\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) == manual.count("```python")
+    for program, printed in examples:
+        exec(program, names)
+        assert capsys.readouterr().out == printed

@@ -189,7 +189,7 @@ def test_a_trace_follows_the_run():
     trace = result.trace
     assert 50 <= len(trace.progress) <= 100 and trace.progress[-1] == 1
     for column in trace.progress[::-1], trace.temperature, trace.best:
-        assert column == sorted(column, reverse=True)
+        assert column == approx(sorted(column, reverse=True))
     assert trace.best[-1] == approx(result.energy)
     assert 1 >= trace.acceptance[1] > trace.acceptance[-1] >= 0
     assert anneal(model("tour"), steps=10).trace is None

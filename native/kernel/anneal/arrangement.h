@@ -3,51 +3,17 @@
 #ifndef ANNEAL_ARRANGEMENT_H
 #define ANNEAL_ARRANGEMENT_H
 
+#include "lineup.h"
 #include "loop.h"
-#include "replicas.h"
 
 enum {
     ANNEAL_ARRANGEMENT_MOST = 16000, /* vertices, and edges at one vertex */
     ANNEAL_EDGES_MOST = 1000000
 };
 
-/* Orders the vertices breadth first, beginning at `root`. */
-static inline void anneal_arrangement_search(anneal_arrangement_state *graph, int root) {
-    int *queue = graph->order, *seen = graph->seen, count = 0;
-    memset(seen, 0, (size_t)graph->n * sizeof(int));
-    for (int head = 0; head < graph->n; head++) {
-        if (head == count) {
-            while (seen[root]) root = (root + 1) % graph->n;
-            seen[queue[count++] = root] = 1;
-        }
-        for (int k = graph->first[queue[head]]; k < graph->first[queue[head] + 1]; k++)
-            if (!seen[graph->adjacent[k]]) seen[queue[count++] = graph->adjacent[k]] = 1;
-    }
-}
-
-/* A lane holds the cost of only a short swap of a hub, so hubs begin amid their neighbours. */
-static inline void anneal_arrangement_centre_hubs(anneal_arrangement_state *graph) {
-    int n = graph->n, *order = graph->order, *position = graph->seen;
-    for (int i = 0; i < n; i++) position[order[i]] = i;
-    for (int hub = 0; hub < n; hub++) {
-        int degree = graph->first[hub + 1] - graph->first[hub], sum = 0;
-        if (degree < 100 || degree < 16 * graph->m / n) continue;
-        for (int k = graph->first[hub]; k < graph->first[hub + 1]; k++)
-            sum += position[graph->adjacent[k]];
-        int to = sum / degree, way = to > position[hub] ? 1 : -1;
-        for (int i = position[hub]; i != to; i += way) position[order[i] = order[i + way]] = i;
-        position[order[to] = hub] = to;
-    }
-}
-
 static inline double anneal_arrangement_start(void *self, anneal_chain *chain, const void *from) {
     anneal_arrangement_state *graph = (anneal_arrangement_state *)self;
-    if (!from) {
-        /* The second search begins at the far end of the first. */
-        anneal_arrangement_search(graph, (int)anneal_below(&chain->random, graph->n));
-        anneal_arrangement_search(graph, graph->order[graph->n - 1]);
-        anneal_arrangement_centre_hubs(graph);
-    }
+    if (!from) anneal_line_up(graph, &chain->random);
     const int *order = from ? (const int *)from : graph->order;
     for (int i = 0; i < graph->n; i++) {
         unsigned char *row = graph->rows + (size_t)order[i] * ANNEAL_ROW;
@@ -59,8 +25,9 @@ static inline double anneal_arrangement_start(void *self, anneal_chain *chain, c
     graph->select(graph);
     memcpy(graph->best, graph->order, (size_t)graph->n * sizeof(int));
     /* Sparse graphs order themselves at about the length of their edges, denser ones above it. */
-    chain->hot = anneal_max(1, 1.8 * graph->lowest / anneal_max(graph->m, 1) *
-                                   sqrt(anneal_max(1, 2.0 * graph->m / (3.0 * graph->n))));
+    chain->hot =
+        anneal_max(1, (graph->hurried ? 1.3 : 3) * graph->lowest / anneal_max(graph->m, 1) *
+                          sqrt(anneal_max(1, 2.0 * graph->m / (3.0 * graph->n))));
     chain->cold = 0.55;
     return graph->lowest;
 }
@@ -140,6 +107,7 @@ static inline anneal_result anneal_arrangement_run(anneal_arrangement_state *gra
         else
             ((uint16_t *)graph->widest)[degrees] = (uint16_t)(32767 / (degrees + !degrees));
     }
+    graph->hurried = anneal_affordable(options, 4e-9) < 5.0 * n * n;
     graph->swap = graph->in_bytes ? ANNEAL_PICK_NARROW(anneal_arrangement_swap_bytes)
                                   : ANNEAL_PICK_NARROW(anneal_arrangement_swap_words);
     graph->select = graph->in_bytes ? ANNEAL_PICK_NARROW(anneal_arrangement_select_bytes)
@@ -148,10 +116,10 @@ static inline anneal_result anneal_arrangement_run(anneal_arrangement_state *gra
     anneal_model model = anneal_model_of(graph, anneal_arrangement_start, anneal_arrangement_trial,
                                          anneal_arrangement_sweep, anneal_arrangement_finish);
     model.quench = 0.02;
-    model.length = n <= 32 ? 30 * n * n : 0;
+    model.length = n <= ANNEAL_SMALL_GRAPH ? 30 * n * n : 0;
     model.agreement = 6;
     model.patience = 50 * n;
-    model.least_sweep = 12 * n;
+    model.least_sweep = (graph->hurried ? 6 : 12) * n;
     model.most_sweep = 30 * n;
     return anneal_run_model(&model, options, best, began);
 }

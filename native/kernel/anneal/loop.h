@@ -126,6 +126,13 @@ static inline void anneal_complete(anneal_options *options) {
     if (!options->seconds && !options->steps && !ends_itself) options->seconds = 1;
 }
 
+/* About how many steps the budget holds, if each takes `pace` seconds. */
+static inline double anneal_affordable(anneal_options options, double pace) {
+    anneal_complete(&options);
+    return anneal_min(options.steps ? (double)options.steps : INFINITY,
+                      options.seconds ? options.seconds / pace : INFINITY);
+}
+
 /* Anneals any model. `began` is anneal_clock() from before the model was set up. */
 static inline anneal_result anneal_run_model(const anneal_model *model, anneal_options options,
                                              void *best, double began) {

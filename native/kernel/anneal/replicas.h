@@ -20,6 +20,7 @@ typedef struct anneal_arrangement_state {
     int *first, *adjacent; /* v's neighbours are adjacent[first[v]] up to adjacent[first[v + 1]] */
     int *order, *best;     /* the leader's vertices in order, and the best order of this cooling */
     int *seen;
+    int hurried;  /* too few steps to melt the first order, or to let laggards catch up */
     int cubic;    /* every vertex has three neighbours */
     void *widest; /* by a pair's summed degrees, the longest swap whose cost fits a lane */
     unsigned char *rows;
@@ -52,7 +53,7 @@ ANNEAL_BYTES_AND_WORDS(
         const lane *widest = (const lane *)graph->widest;
         const int cubic = graph->cubic;
         const uint64_t n = (uint64_t)graph->n;
-        const uint64_t reach = (uint64_t)anneal_min((double)n - 1, 6 + 2 * heat);
+        const uint64_t reach = (uint64_t)anneal_min((double)n - 1, 6 + 3.5 * heat);
         anneal_random random = chain->random;
         int64_t accepted = 0, uphill = 0;
         for (int64_t left = steps; left > 0; left -= 64) {
@@ -142,7 +143,7 @@ ANNEAL_BYTES_AND_WORDS(anneal_arrangement_select, (anneal_arrangement_state * gr
     /* Far behind is as far above the mean as the leader is below it. */
     lane behind[REPLICAS];
     double mean = (double)total / (int)REPLICAS;
-    double bar = 2 * mean - (double)lowest;
+    double bar = mean + (graph->hurried ? 0.7 : 1) * (mean - (double)lowest);
     for (int i = 0; i < REPLICAS; i++) behind[i] = (lane) - ((double)energy[i] > bar);
     int n = graph->n, *order = graph->order;
     for (int v = 0; v < n; v++) {

@@ -14,6 +14,7 @@ typedef struct {
     anneal_cities cities;
     anneal_edges *edges;
     int *order, *position, *best;
+    double heat;  /* the start temperature over the cities' spacing */
     int points;   /* in the input, where several may be one city */
     int outlined; /* `order` holds the tour with which the first cooling begins */
     int cursor;

@@ -53,7 +53,7 @@ static inline double anneal_tour_start(void *self, anneal_chain *chain, const vo
         }
     }
     chain->save_gap = anneal_save_gap((size_t)n * sizeof(int));
-    chain->hot = 1.8 * cities->spacing;
+    chain->hot = tour->heat * cities->spacing;
     chain->cold = 0.08 * cities->spacing;
     return anneal_tour_length(cities, tour->order);
 }
@@ -130,7 +130,11 @@ static inline anneal_result anneal_tour_run(anneal_tour_state *tour, anneal_opti
     model.least_sweep = 16;
     model.unprinted = nested;
     anneal_complete(&options);
+    tour->heat = 1.8;
     if (n > 20 && options.schedule == ANNEAL_AUTOMATIC && options.restarts < 0 && !options.start) {
+        /* With few steps for each city, there is no time to repair what the heat would break. */
+        double affordable = 0.06 * sqrt(anneal_affordable(options, 45e-9) / n);
+        if (!nested) tour->heat = anneal_max(0.3, anneal_min(tour->heat, affordable));
         anneal_status status = anneal_tour_outline(tour, options);
         if (status >= ANNEAL_INTERRUPTED) return anneal_failure(status);
     }
