@@ -1,7 +1,7 @@
 """What `annealjudge compare` does: two solutions in turn, until the runs tell them apart."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -58,9 +58,7 @@ class Comparison:
     def run(self, progress: Callable[[int, float], None]) -> None:
         """`progress` is told the number of trials, and the share of the budget that is spent."""
         self._run(range(SEEDS_TO_SEE_SEEDING), progress)
-        for side in self._sides:
-            varies = partial(varies_with_seed, self._session)
-            side.seeding = seeding_of(side.entry, side.tally, self._terms.reseed, varies)
+        self._see_seeding(partial(varies_with_seed, self._session))
         if self._has_chance():
             self._run(count(SEEDS_TO_SEE_SEEDING), progress)
 
@@ -83,10 +81,14 @@ class Comparison:
         lead = duel.lead(decision.measure)._replace(interval=None)
         return Finding(sides, duel, decision, lead, winners)
 
+    def _see_seeding(self, varies: Callable[[Result], bool] | None) -> None:
+        for side in self._sides:
+            side.seeding = seeding_of(side.entry, side.tally, self._terms.reseed, varies)
+
     def _has_chance(self) -> bool:
         return any(side.standing.independent for side in self._sides)
 
-    def _run(self, trials: Iterator[int] | range, progress: Callable[[int, float], None]) -> None:
+    def _run(self, trials: Iterable[int], progress: Callable[[int, float], None]) -> None:
         for result in self._session.run(self._requests(trials)):
             require_runnable(result)
             self._waiting[result.request.seed].append(result)
@@ -94,7 +96,7 @@ class Comparison:
                 self._count(self._waiting.pop(self._terms.first_seed + self._trials))
             progress(self._trials, self._spent(self._trials))
 
-    def _requests(self, trials: Iterator[int] | range) -> Iterator[Request]:
+    def _requests(self, trials: Iterable[int]) -> Iterator[Request]:
         terms, job = self._terms, self._session.job
         for trial in trials:
             seed, tests = terms.first_seed + trial, self._tests_of(trial)
@@ -128,6 +130,8 @@ class Comparison:
             side.add(trial)
         self._duel.add(*trials)
         self._trials += 1
+        if self._trials <= SEEDS_TO_SEE_SEEDING:  # a first guess, in case it is interrupted
+            self._see_seeding(None)
         if self._trials >= self._next_look:
             self._next_look = int(self._trials * _LOOK_GROWTH)
             self._settled = self._duel.decide().kind != "undecided" and self._has_named_tests()

@@ -1,13 +1,11 @@
 """A comparison as the JSON document of `compare --json`; docs/tuning.md describes it."""
 
-import math
 import statistics
 
 from annealjudge.comparing import Finding
 from annealjudge.reporting.document import FORMAT, Document
-from annealjudge.reporting.sides import side_document
+from annealjudge.reporting.sides import lead_text, side_document
 from annealjudge.reporting.text import counted
-from annealjudge.stats.duel import Lead
 from annealjudge.stats.sequential import running_rate_interval
 from annealjudge.stats.side import Side
 
@@ -61,7 +59,7 @@ def _conclusion(finding: Finding) -> str:
         return "Undecided: nothing has been measured yet."
     ahead = int(lead.estimate < 0) if decision.winner is None else decision.winner
     name = sides[ahead].solution.name
-    detail = f"{name} leads by {_amount(lead, -1 if ahead else 1)}"
+    detail = f"{name} leads by {lead_text(lead, -1 if ahead else 1)}"
     if not lead.estimate and not lead.interval:
         detail = "neither leads"
     if decision.kind == "better":
@@ -75,14 +73,3 @@ def _conclusion(finding: Finding) -> str:
         )
     tally = sides[0].tally
     return f"Undecided after {counted(tally.trials, tally.unit[:-1])}: {detail}."
-
-
-def _amount(lead: Lead, sign: int) -> str:
-    by_rate = lead.measure == "pass rate"
-    steps = 10 if by_rate else 1000  # in one percent
-    size = f"{round(100 * steps * sign * lead.estimate) / steps:g}"
-    text = f"{size} points of pass rate" if by_rate else f"{size}% in {lead.measure}"
-    if not lead.interval:
-        return text
-    low, high = sorted(100 * steps * sign * bound for bound in lead.interval)
-    return f"{text} (95% interval {math.floor(low) / steps:g} to {math.ceil(high) / steps:g})"

@@ -1,11 +1,13 @@
 """Two versions side by side, in JSON and as a table."""
 
+import math
 import textwrap
 from collections.abc import Mapping
 
 from annealjudge.reporting.document import Document
 from annealjudge.reporting.terminal import Cell, print_table, say, styled
 from annealjudge.reporting.text import number, percent, percent_range
+from annealjudge.stats.duel import Lead
 from annealjudge.stats.intervals import Interval
 from annealjudge.stats.side import Side
 from annealjudge.stats.standing import Seeding
@@ -50,6 +52,17 @@ def print_sides(sides: Mapping[str, Document], scored: bool) -> None:
         for label, side in sides.items():
             for each in side["hosts"]:
                 say(f"  {label} passed {each['seeds_passed']} of {each['seeds']} on {each['host']}")
+
+
+def lead_text(lead: Lead, sign: int = 1) -> str:
+    by_rate = lead.measure == "pass rate"
+    steps = 10 if by_rate else 1000  # in one percent
+    size = f"{round(100 * steps * sign * lead.estimate) / steps:g}"
+    text = f"{size} points of pass rate" if by_rate else f"{size}% in {lead.measure}"
+    if not lead.interval:
+        return text
+    low, high = sorted(100 * steps * sign * bound for bound in lead.interval)
+    return f"{text} (95% interval {math.floor(low) / steps:g} to {math.ceil(high) / steps:g})"
 
 
 def say_wrapped(text: str, style: str = "") -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from annealjudge.reporting.document import FORMAT, Document
 from annealjudge.reporting.sides import side_document
-from annealjudge.stats.change import Check, time_taken
+from annealjudge.stats.change import Check, score_gain, time_taken
 from annealjudge.tuning.effects import Effect
 from annealjudge.tuning.literals import value_of
 from annealjudge.tuning.parameters import Parameter
@@ -30,7 +30,7 @@ def tuning_document(
         "parameters": [_parameter(*each) for each in found],
         "progress": [{"runs": runs, "quality": round(q, 6)} for runs, q in tuned.progress],
         "never_passed": tuned.never_passed,
-        **(own or {"before": None, "after": None}),
+        **(own or dict.fromkeys(("before", "after", "score_gain"))),
         "reseeded": reseeded,
         "generated": generated,
         "improved": tuned.improved,
@@ -44,7 +44,8 @@ def _check(check: Check | None) -> Document | None:
     if check is None:
         return None
     before, after = (side_document(side, side.standing.interval) for side in check)
-    return {"before": before, "after": after}
+    gain = score_gain(check)._asdict() if check.after.tally.problem.objective else None
+    return {"before": before, "after": after, "score_gain": gain}
 
 
 def _parameter(parameter: Parameter, new: str, effect: Effect) -> Document:

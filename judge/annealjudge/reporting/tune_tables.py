@@ -4,11 +4,12 @@ import shlex
 from collections.abc import Iterator
 
 from annealjudge.reporting.document import Document
-from annealjudge.reporting.sides import print_sides, say_wrapped
+from annealjudge.reporting.sides import lead_text, print_sides, say_wrapped
 from annealjudge.reporting.tables import heading, print_failure, print_resumption
 from annealjudge.reporting.terminal import print_table, say
 from annealjudge.reporting.text import counted, percent
 from annealjudge.stats.change import Check, lead_of, tests_passed
+from annealjudge.stats.duel import Lead
 from annealjudge.stats.standing import Seeding
 from annealjudge.tuning.confirmation import Checks
 from annealjudge.tuning.subject import Subject
@@ -46,6 +47,10 @@ def _print_checks(checks: Checks, document: Document) -> None:
     def table(title: str, sides: Document) -> None:
         say(f"\n{title}:")
         print_sides({"old": sides["before"], "new": sides["after"]}, bool(document["objective"]))
+        if sides["score_gain"]:
+            gain = Lead(**sides["score_gain"])
+            verb, sign = ("loses", -1) if gain.estimate < 0 else ("gains", 1)
+            say(f"The new {verb} {lead_text(gain, sign)}.")
 
     own = checks.tests
     if own.independent:
@@ -98,6 +103,7 @@ def _print_next_step(tuned: Tuned, document: Document) -> None:
     if output:
         say(f"Wrote {output}, with the old values.")
     changed = [each for each in document["parameters"] if each["new"] != each["old"]]
-    if changed and (not tuned.checks or any(lead_of(c) > 0 for c in tuned.checks if c)):
+    leads = [lead_of(check) for check in tuned.checks or () if check]
+    if changed and (not leads or (min(leads) >= 0 and max(leads) > 0)):
         words = [word for each in changed for word in ("--set", f"{each['name']}={each['new']}")]
         say(f"To judge the new values further: {shlex.join(words)}")

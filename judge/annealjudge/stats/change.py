@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from annealjudge.stats.duel import Lead
 from annealjudge.stats.intervals import mean_interval
 from annealjudge.stats.side import Side, score_lead
 
@@ -81,6 +82,12 @@ def lead_of(check: Check) -> float:
         return statistics.fmean(_score_leads(check))
     old, new = (side.standing.rate if check.independent else tests_passed(side) for side in check)
     return new - old
+
+
+def score_gain(check: Check) -> Lead:
+    """Of the new over the old, as a share of the score."""
+    interval = mean_interval(_score_leads(check)) if check.independent else None
+    return Lead("mean score", lead_of(check), interval)
 
 
 def tests_passed(side: Side) -> int:

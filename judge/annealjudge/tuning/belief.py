@@ -72,6 +72,13 @@ class Belief:
         log_quality, time, doubt = self._expected(points)
         return log_quality - self._cost(time + doubt, 0)
 
+    def surprises(self, points: Array, seen: Columns) -> Array:
+        """What each tried setting's own runs take from its merit."""
+        if not self._can_be_wrong:
+            return np.zeros(len(points))
+        losses = self._passing.cliff_losses(self._timed(points), seen)
+        return losses / seen.shape[1] if self._scoring else losses
+
     def drawn_merits(
         self, points: Array, count: int, haste: float, rng: np.random.Generator
     ) -> Array:

@@ -62,8 +62,14 @@ def c_sites(text: str, tokens: Sequence[Token]) -> Iterator[Site]:
                     yield site(token, value, declared[-1])
             elif ahead[0].text in "({" and declared[-1] and before.text not in _NOT_TYPES:
                 is_declarator = before.text == "," or _type_named(before.text, aliases)
-                if is_declarator and ahead[1].kind == "number" and ahead[2].text in _CLOSING:
-                    yield site(token, ahead[1:2], declared[-1])
+                value = _expression(ahead[1:])
+                if is_declarator and value and _is_signed_number(value, ahead[len(value) + 1]):
+                    yield site(token, value, declared[-1])
+
+
+def _is_signed_number(value: Sequence[Token], following: Token) -> bool:
+    digits = value[1:] if value[0].text == "-" else value
+    return [token.kind for token in digits] == ["number"] and following.text in _CLOSING
 
 
 def _type_named(word: str, aliases: dict[str, _Type]) -> _Type:

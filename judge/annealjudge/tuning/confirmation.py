@@ -29,7 +29,7 @@ class Checks(NamedTuple):
 
 
 class _Series(NamedTuple):
-    side: Side
+    sides: tuple[Side, ...]  # that get the same trials
     run_block: Callable[[Side, range], None]
     first: int  # trials, whatever they cost
     most: int
@@ -76,13 +76,14 @@ class Confirmation:
         # A trial that starts with a single run would leave the other cores idle.
         narrow = unit == "inputs" or (most > 1 and not problem.objective)
         first = min(self._meter.cores, most) if narrow and not self._meter.budget.in_runs else 1
-        self._series.append(_Series(before, run_block, first, most, weight))
+        groups: list[tuple[tuple[Side, ...], float]]
         if before.entry.source == after.entry.source:
-            return Check(before, before)
-        # Scores are compared in pairs. A high pass rate needs more seeds than a low one.
-        self._series.append(
-            _Series(after, run_block, first, most, weight * (1 if problem.objective else 2))
-        )
+            after, groups = before, [((before,), weight)]
+        elif problem.objective:  # scores compare only in pairs
+            groups = [((before, after), weight)]
+        else:  # a high pass rate needs more trials than a low one, which may be slow besides
+            groups = [((before,), weight), ((after,), 2 * weight)]
+        self._series += [_Series(sides, run_block, first, most, claim) for sides, claim in groups]
         return Check(before, after)
 
     def _spend(self) -> None:
@@ -94,7 +95,7 @@ class Confirmation:
             claims = sum(later.weight for later in self._series[at:])
             until = meter.spent + (end - meter.spent) * series.weight / (claims or 1)
             while True:
-                done = series.side.tally.trials
+                done = series.sides[0].tally.trials
                 size = min(3 * done, series.most - done, int((until - meter.spent) / cost + 1e-9))
                 if size < 1:
                     break
@@ -102,11 +103,12 @@ class Confirmation:
 
     def _cost_of_block(self, series: _Series, size: int) -> float:
         """Runs so many more trials, and returns the share of the budget to allow for another."""
-        meter, tally = self._meter, series.side.tally
-        which = "old" if series.side.entry is self._entries[0] else "new"
-        meter.label, began = f"measuring the {which} setting on fresh {tally.unit}", meter.seconds
-        series.run_block(series.side, range(tally.trials, tally.trials + size))
-        runs = len(self._order) if tally.unit == "seeds" else 1
+        meter, began, runs = self._meter, self._meter.seconds, 0
+        for side in series.sides:
+            tally, which = side.tally, "old" if side.entry is self._entries[0] else "new"
+            meter.label = f"measuring the {which} values on fresh {tally.unit}"
+            series.run_block(side, range(tally.trials, tally.trials + size))
+            runs += len(self._order) if tally.unit == "seeds" else 1
         return meter.budget.share(runs, max(meter.seconds - began, 1e-6) / size)
 
     def _run_seeds(self, reseed: bool, side: Side, block: range) -> None:

@@ -12,6 +12,7 @@ from annealjudge.tuning.surface import Array, Prior, Surface
 _GUIDING_PASSES = 6
 # A run that was stopped would have taken at least this, as the log of a share of the limit.
 _STOPPED = 0.3
+_CLIFF_ODDS, _BEYOND_CLIFF = 0.02, 0.1  # the second is the share of its chance that a test keeps
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(9)  # for means over a normal distribution
 NODE_WEIGHTS /= NODE_WEIGHTS.sum()
 
@@ -59,7 +60,7 @@ class Timing:
     def log_chance(self, value: Array, doubt: Array | float) -> Array:
         """That no test overruns. Logistic, as the tail of running times is long."""
         near = np.exp(self.slowness / max(self.scatter, 0.02)).sum() ** 0.5
-        spread = 0.55 * np.hypot(self.scatter, doubt)
+        spread = 0.55 * np.hypot(np.hypot(self.scatter, self.surface.roughness), doubt)
         return -near * np.logaddexp(0, value / spread)  # type: ignore[no-any-return]
 
 
@@ -108,6 +109,21 @@ class Passing:
     def log_chances(self, value: Array) -> Array:
         """With one more axis than `value`, for the tests."""
         return np.log(-np.expm1(-_hazard(value[..., None] + self.surface.offsets)))
+
+    def cliff_losses(self, points: Array, seen: Columns) -> Array:
+        """The model has all tests rise and fall together, but one may have a cliff of its own.
+
+        For each tried setting, the log of the chance that it loses where its runs suggest one.
+        """
+        expected = np.exp(self.log_chances(self.surface.predict(points)[0]))
+        passes, failures = seen.table(seen.passed), seen.table(~seen.passed & ~seen.overran)
+        by_failure = np.log1p(-_BEYOND_CLIFF * expected) - np.log1p(-0.99 * expected)
+        fallen = _logistic(
+            np.log(_CLIFF_ODDS) + passes * np.log(_BEYOND_CLIFF) + failures * by_failure
+        )
+        logs = np.log1p(-(1 - _BEYOND_CLIFF) * fallen * (failures > 0))
+        losses: Array = logs[:, self.true_share > 0.999].sum(axis=1)
+        return losses
 
     def worth(self, value: float) -> Array:
         """How much a run on each test would tell about a setting of this value."""

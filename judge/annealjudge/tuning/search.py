@@ -24,7 +24,9 @@ _MOST_SETTINGS = 400  # the model's work grows as their cube
 _FEWEST_RUNS, _MOST_RUNS_PER_CORE = 3, 200
 _MOST_TESTS = 2000
 _TELLING_RUNS = 10
-_EVEN_SHARE = 0.15  # so that a test which seemed easy is not forgotten
+_LATE = 0.65  # from this share of the budget on, every round tries the best again
+# Weights of an even spread of runs over the tests, lest one that seemed easy be forgotten.
+_EVEN_WHEN_NEW, _EVEN_WHEN_KNOWN = 0.4, 2.0
 
 
 class Trial(NamedTuple):
@@ -57,6 +59,7 @@ class Search:
         self._seen: set[Trial] = set()
         self._tests = 0  # how many are in play
         self._merits = np.zeros(0)
+        self._spent = 0.0
         self._overhead = self._setup = 0.0  # seconds for each run, and for each new setting
         self.best: Setting | None = None
         self.progress: list[tuple[int, float]] = []  # runs so far, and the quality of the best
@@ -80,7 +83,8 @@ class Search:
             yield self._step
             in_time = [s for s in settings if s not in new or not self._probes[s].overran]
             # In turns of a few runs, so that all get some if the budget ends on the way.
-            turns = [(at // 16, t) for s in in_time for at, t in enumerate(self._trials_of(s))]
+            plans = (self._trials_of(setting, setting in new) for setting in in_time)
+            turns = [(at // 16, trial) for plan in plans for at, trial in enumerate(plan)]
             self._step = [trial for _, trial in sorted(turns, key=lambda turn: turn[0])]
             yield self._step
             self.learn()
@@ -90,6 +94,7 @@ class Search:
     def observe(self, observations: Sequence[Observation], seconds: float = 0.0) -> None:
         """Of the last step's trials, or of the first few. The step took `seconds` on all cores."""
         settings = self.settings
+        self._spent += len(observations) if self._budget.in_runs else seconds
         for trial, seen in zip(self._step, observations, strict=False):
             if trial.setting not in self._rows:
                 self._rows[trial.setting], self._probes[trial.setting] = self.settings, seen
@@ -107,8 +112,8 @@ class Search:
         if self.runs == (self.progress[-1][0] if self.progress else 0):
             return
         points = np.array(self._record.points)
-        self._belief.fit(points, self._record.columns(self._tests))
-        self._merits = self._belief.merit(points)
+        self._belief.fit(points, seen := self._record.columns(self._tests))
+        self._merits = self._belief.merit(points) + self._belief.surprises(points, seen)
         self.best = list(self._rows)[int(np.argmax(self._merits))]
         self.progress.append((self.runs, float(self.qualities([self.best])[0])))
 
@@ -137,7 +142,10 @@ class Search:
         at_once = int(np.clip(self.task.cores, _SETTINGS_AT_ONCE, _MOST_SETTINGS_AT_ONCE))
         count = at_once - 1 + 2 * (self.settings // 80)
         merits = self._belief.drawn_merits(pool, count, haste, self._rng)
-        return list(dict.fromkeys(map(self._space.setting, [*peak, *pool[merits.argmax(axis=1)]])))
+        drawn = list(map(self._space.setting, [*peak, *pool[merits.argmax(axis=1)]]))
+        if self.best and self._spent > _LATE * self._budget.amount:
+            drawn = [self.best, *drawn[: at_once - 1]]
+        return list(dict.fromkeys(drawn))
 
     def _near(self, centres: Array, count: int, spread: float) -> Array:
         return self._half_at_limit(self._space.near(centres, count, spread))
@@ -163,12 +171,12 @@ class Search:
         added = self.runs // (30 if self.task.objective else 5)
         return min(len(self.task.limits), 20 + added, _MOST_TESTS)
 
-    def _trials_of(self, setting: Setting) -> list[Trial]:
+    def _trials_of(self, setting: Setting, new: bool) -> list[Trial]:
         worth = np.ones(self._tests)
         if self.best and not self.task.objective:
             known = self._belief.worth_of_tests(np.array(self._space.point(setting)))
             worth = np.pad(known, (0, self._tests - len(known)), constant_values=known.max())
-            worth += _EVEN_SHARE * worth.mean()
+            worth += (_EVEN_WHEN_NEW if new else _EVEN_WHEN_KNOWN) * worth.mean()
         count = self._runs_for(setting, worth)
         if self.task.repeatable:
             marks = (np.arange(count) + self._rng.random()) / count * worth.sum()

@@ -76,6 +76,10 @@ class Surface:
         mean = self._trend(points) + across @ self._weights
         return mean + boldness * rng.standard_normal((count, len(points))) @ root.T
 
+    @property
+    def roughness(self) -> float:
+        return float(np.exp(self._logs[-1]))
+
     def slopes(self) -> Array:
         """Of the dome at its middle, along each coordinate."""
         slopes = np.zeros(len(self._choices))
