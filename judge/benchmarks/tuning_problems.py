@@ -32,19 +32,23 @@ def _bits(count: int) -> np.ndarray:
     return (np.arange(1 << count)[:, None] >> np.arange(count) & 1).astype(np.int8)
 
 
+def _best_order(count: int, cost: Callable[[np.ndarray, int], np.ndarray]) -> int:
+    """Over subsets of growing size. `cost` is that of ending each subset with a given member."""
+    sizes = _bits(count).sum(axis=1)
+    least = np.where(sizes == 0, 0, 10**9)
+    for size in range(1, count + 1):
+        sets = np.flatnonzero(sizes == size)
+        least[sets] = np.min(
+            [least[sets & ~(1 << v)] + cost(sets, v) for v in range(count)], axis=0
+        )
+    return int(least[-1])
+
+
 def arrangement(rng: random.Random) -> Case:
     n = rng.randint(14, 17)
-    edges = rng.sample(list(combinations(range(n), 2)), 2 * n)
-    inside = _bits(n)
-    cut, sizes = (
-        sum((inside[:, a] ^ inside[:, b]).astype(int) for a, b in edges),
-        inside.sum(axis=1),
-    )
-    least = np.where(sizes == 0, 0, 10**6)  # with the subset in front, by subsets of growing size
-    for size in range(1, n + 1):
-        sets = np.flatnonzero(sizes == size)
-        least[sets] = cut[sets] + np.min([least[sets & ~(1 << v)] for v in range(n)], axis=0)
-    return _lines((n, len(edges)), *edges), f"{least[-1]}"
+    edges, inside = rng.sample(list(combinations(range(n), 2)), 2 * n), _bits(n)
+    crossing = sum((inside[:, a] ^ inside[:, b]).astype(int) for a, b in edges)
+    return _lines((n, len(edges)), *edges), f"{_best_order(n, lambda sets, _: crossing[sets])}"
 
 
 def median(rng: random.Random) -> Case:
@@ -113,13 +117,42 @@ def cut(rng: random.Random) -> Case:
     return _lines([n, *(x for pair in pairs for x in (*pair, rng.randint(-60, 100)))]), None
 
 
+def tardiness(rng: random.Random) -> Case:
+    n = rng.randint(17, 19)
+    jobs = [
+        (rng.randint(1, 100), rng.randint(1, 10), rng.randint(10 * n, 30 * n)) for _ in range(n)
+    ]
+    ends = _bits(n) @ np.array([length for length, _, _ in jobs])
+    least = _best_order(n, lambda sets, v: jobs[v][1] * np.maximum(0, ends[sets] - jobs[v][2]))
+    return _lines(n, *jobs), f"{least}"
+
+
+def clauses(rng: random.Random) -> Case:
+    """Every clause holds under a planted assignment."""
+    n = rng.randint(30, 40)
+    planted, formula = {rng.choice((v, -v)) for v in range(1, n + 1)}, []
+    while len(formula) < 4.3 * n:
+        clause = [rng.choice((v, -v)) for v in rng.sample(range(1, n + 1), 3)]
+        if planted.intersection(clause):
+            formula.append(clause)
+    return _lines([n, *np.ravel(formula)]), "0"
+
+
+def spread(rng: random.Random) -> Case:
+    n, width = rng.randint(20, 35), rng.uniform(3, 5)
+    return f"{n} {width:.2f} {0.6 * n / width:.2f}\n", None
+
+
 EXERCISES = (
     Exercise("arrangement.cpp", arrangement, 0.003),
     Exercise("median.cpp", median, 0.003, tolerance=Decimal("0.001")),
     Exercise("stones.py", stones, 0.004),
     Exercise("tour.cpp", tour, 0.003, objective="minimize"),
-    Exercise("knapsack.cpp", knapsack, 0.003, unseen=True),
-    Exercise("spins.cpp", spins, 0.003, unseen=True),
-    Exercise("colouring.py", colouring, 0.004, unseen=True),
-    Exercise("cut.py", cut, 0.004, objective="maximize", unseen=True),
+    Exercise("knapsack.cpp", knapsack, 0.003),
+    Exercise("spins.cpp", spins, 0.003),
+    Exercise("colouring.py", colouring, 0.004),
+    Exercise("cut.py", cut, 0.004, objective="maximize"),
+    Exercise("tardiness.cpp", tardiness, 0.002, unseen=True),
+    Exercise("clauses.py", clauses, 0.004, unseen=True),
+    Exercise("spread.cpp", spread, 0.003, objective="maximize", unseen=True),
 )
