@@ -7,9 +7,9 @@ import click
 
 from annealjudge.cli import Exit
 from annealjudge.cli.budget import budget_of, budget_options, one_speed
-from annealjudge.cli.options import Judging, finite, judging_options
+from annealjudge.cli.options import Judging, finite, generate_option, judging_options
 from annealjudge.cli.progress import progress_bar
-from annealjudge.cli.run import MAX_GENERATED, on_fresh_inputs
+from annealjudge.cli.run import on_fresh_inputs
 from annealjudge.cli.setting_up import entry_of, open_session, solution_named
 from annealjudge.comparing import Comparison, Terms
 from annealjudge.problems.load import load_problem
@@ -38,12 +38,7 @@ _STOPPING = ("runs", "duration", "margin")
     f"[default: {_RATE_MARGIN:g} points of pass rate, or {_SCORE_MARGIN:g}% of the score]",
 )
 @budget_options(_DEFAULT_TIME)
-@click.option(
-    "--generate",
-    type=click.IntRange(1, MAX_GENERATED),
-    metavar="N",
-    help="Compare on up to N fresh inputs.",
-)
+@generate_option("Compare on up to N fresh inputs.")
 @judging_options
 def command(**given: Any) -> Exit:
     """Run A and B in turn on PROBLEM, until one is better or they differ by less than a margin.
@@ -52,8 +47,6 @@ def command(**given: Any) -> Exit:
     time, however long it runs and whenever you stop it.
     """
     judging, count = Judging.of(given), given["generate"]
-    if count and judging.overrides.tests:
-        raise click.UsageError("--generate makes the tests, so it cannot go with --tests")
     problem = load_problem(given["problem"], judging.overrides)
     pair = _pair(problem, given["first"], given["second"], judging)
     margin = given["margin"] or (_SCORE_MARGIN if problem.objective else _RATE_MARGIN)

@@ -14,6 +14,7 @@ from annealjudge.problems.problem import Objective, Protocol
 
 MAX_SEEDS = 100_000_000
 MAX_JOBS = 1024
+MAX_GENERATED = 100_000
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -37,6 +38,8 @@ class Judging(NamedTuple):
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Judging":
         overrides = Overrides(**{name: given[name] for name in Overrides._fields})
+        if given.get("generate") and overrides.tests:
+            raise click.UsageError("--generate makes the tests, so it cannot go with --tests")
         return cls(overrides, **{name: given[name] for name in cls._fields[1:]})
 
 
@@ -64,6 +67,10 @@ def all_of(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
         return command
 
     return decorate
+
+
+def generate_option(help: str) -> Callable[[_Command], _Command]:
+    return click.option("--generate", type=click.IntRange(1, MAX_GENERATED), metavar="N", help=help)
 
 
 _file = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from annealjudge.cli import Exit
-from annealjudge.cli.options import Judging, judging_options, survey_options
+from annealjudge.cli.options import Judging, generate_option, judging_options, survey_options
 from annealjudge.cli.progress import Show, progress_bar
 from annealjudge.cli.setting_up import contestants_of, open_session
 from annealjudge.problems.load import builtin_names, load_problem
@@ -21,7 +21,6 @@ from annealjudge.stats.standing import ProblemStandings
 from annealjudge.survey import Contestant, Plan, Survey
 from annealjudge.verdict import Verdict
 
-MAX_GENERATED = 100_000
 # Far from the seeds from which problems make their own tests.
 FIRST_GENERATOR_SEED = 1_000_000
 
@@ -30,12 +29,7 @@ FIRST_GENERATOR_SEED = 1_000_000
 @click.argument("problem", required=False)
 @click.argument("solutions", nargs=-1)
 @survey_options
-@click.option(
-    "--generate",
-    type=click.IntRange(1, MAX_GENERATED),
-    metavar="N",
-    help="Judge on N fresh inputs, and save those that fail.",
-)
+@generate_option("Judge on N fresh inputs, and save those that fail.")
 @judging_options
 def command(**given: Any) -> Exit:
     """Judge SOLUTIONS on every test of PROBLEM over many seeds, and say how often they pass.
@@ -44,8 +38,6 @@ def command(**given: Any) -> Exit:
     Without solutions, all variants are judged; without a problem, all built-in ones.
     """
     judging = Judging.of(given)
-    if given["generate"] and judging.overrides.tests:
-        raise click.UsageError("--generate makes the tests, so it cannot go with --tests")
     specs = builtin_names() if given["problem"] is None else [given["problem"]]
     problems = [load_problem(spec, judging.overrides) for spec in specs]
     contestants = [
