@@ -70,6 +70,7 @@ def measure(
     model: Callable[[], Problem], loss: Loss, seconds: float, runs: int
 ) -> tuple[float, float]:
     """The mean loss, and the mean CPU time."""
+    anneal(model(), steps=1)  # warm, as the yardstick is from timing itself
     began = time.thread_time()
     results = [anneal(model(), seconds=seconds, seed=seed) for seed in range(runs)]
     spent = (time.thread_time() - began) / runs
