@@ -56,7 +56,8 @@ def language_from(name: str, row: Mapping[str, Any]) -> Language:
             raise ValueError(f"[{name}] {key} must be {kinds[type(examples[key])]}")
     if not fields.get("run"):
         raise ValueError(f"[{name}] needs a 'run' command")
-    return Language(**fields | {"name": name})
+    fields["name"] = name
+    return Language(**fields)
 
 
 def _user_rows() -> dict[str, Any]:
