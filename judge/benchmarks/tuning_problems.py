@@ -20,7 +20,7 @@ class Exercise(NamedTuple):
     seconds: float  # the time limit, on top of the program's start
     tolerance: Decimal | None = None
     objective: Objective | None = None
-    unseen: bool = False  # written after the search was last changed
+    unseen: bool = False  # no change to the search was made in view of it
 
 
 def _lines(*rows: object) -> str:

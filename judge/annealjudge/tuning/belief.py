@@ -58,13 +58,19 @@ class Belief:
             return max(self._scoring.little, 1 - quality) / 4
         return min(0.005 + 0.2 * quality * (1 - quality), quality / 2)
 
-    def at_limit(self, points: Array) -> Array:
-        """Moved along the parameters that decide the time, until they take all that is allowed."""
+    def at_limit(self, points: Array, like: Array | None = None) -> Array:
+        """Moved along the parameters that decide the time, until they take all that is allowed.
+
+        With `like`, they take no longer than that point does.
+        """
+        wanted = self._allowed_time
+        if like is not None:
+            wanted = min(wanted, self.timing.surface.predict(like[None])[0][0])
         slopes = self.timing.surface.slopes()
         direction = slopes * abs(slopes) / (abs(slopes) ** 3).sum().clip(1)
         for _ in range(4):
             time, doubt = self.timing.surface.predict(points)
-            spare = self._allowed_time - time - np.minimum(doubt, 0.1)
+            spare = wanted - time - np.minimum(doubt, 0.1)
             points = np.clip(points + spare[:, None] * direction, 0, 1)
         return points
 

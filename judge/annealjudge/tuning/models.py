@@ -17,7 +17,7 @@ NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(9)  # for means over a 
 NODE_WEIGHTS /= NODE_WEIGHTS.sum()
 
 _TIMING = Prior(length=1.0, bumps=0.7, roughness=0.04, slope=4.0, offsets=1e-3)
-_PASSING = Prior(length=0.5, bumps=2.5, roughness=0.1, slope=3.0, offsets=1.2, trend=3.0, sag=1.2)
+_PASSING = Prior(length=0.35, bumps=2.5, roughness=0.1, slope=3.0, offsets=1.2, trend=3.0, sag=1.2)
 _SCORING = Prior(length=0.4, bumps=1.2, roughness=0.05, slope=1.5, offsets=0.5, trend=1.0, sag=0.5)
 
 

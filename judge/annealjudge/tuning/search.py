@@ -24,7 +24,7 @@ _MOST_SETTINGS = 400  # the model's work grows as their cube
 _FEWEST_RUNS, _MOST_RUNS_PER_CORE = 3, 200
 _MOST_TESTS = 2000
 _TELLING_RUNS = 10
-_LATE = 0.65  # from this share of the budget on, every round tries the best again
+_LATE = 0.65  # from this share of the budget on, each round tries the best again, and no scout
 # Weights of an even spread of runs over the tests, lest one that seemed easy be forgotten.
 _EVEN_WHEN_NEW, _EVEN_WHEN_KNOWN = 0.4, 2.0
 
@@ -144,8 +144,19 @@ class Search:
         merits = self._belief.drawn_merits(pool, count, haste, self._rng)
         drawn = list(map(self._space.setting, [*peak, *pool[merits.argmax(axis=1)]]))
         if self.best and self._spent > _LATE * self._budget.amount:
-            drawn = [self.best, *drawn[: at_once - 1]]
-        return list(dict.fromkeys(drawn))
+            return list(dict.fromkeys([self.best, *drawn[: at_once - 1]]))
+        return list(dict.fromkeys([*drawn[:-1], self._scout(leaders[0])]))
+
+    def _scout(self, best: Array) -> Setting:
+        """The best with one value changed, into a wide gap between the settings tried.
+
+        A good temperature is often a narrow peak between a plateau and a cliff, and the model would
+        smooth that over for ever.
+        """
+        points = self._space.snapped(self._belief.at_limit(self._space.across(best, 60), like=best))
+        gaps = np.linalg.norm(points[:, None] - np.array(self._record.points), axis=2).min(axis=1)
+        ranks = np.argsort(np.argsort(self._belief.merit(points))) / len(points)
+        return self._space.setting(points[np.argmax(gaps * (1 + ranks))])
 
     def _near(self, centres: Array, count: int, spread: float) -> Array:
         return self._half_at_limit(self._space.near(centres, count, spread))

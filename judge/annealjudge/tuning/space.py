@@ -35,6 +35,12 @@ class Space:
         chosen = centres[self._rng.integers(len(centres), size=count)]
         return self.snapped(np.clip(chosen + self._rng.normal(0, spread, chosen.shape), 0, 1))
 
+    def across(self, centre: Array, count: int) -> Array:
+        """Each differs from the centre in one coordinate."""
+        points, changed = np.tile(centre, (count, 1)), self._rng.integers(len(centre), size=count)
+        points[np.arange(count), changed] = self._rng.random(count)
+        return points
+
     def anywhere(self, count: int) -> Array:
         return self.snapped(self._rng.random((count, len(self._ranges))))
 

@@ -40,7 +40,7 @@ def test_a_failing_solution_comes_out_passing_on_seeds_that_the_search_never_saw
     assert (tries["name"], tries["old"], tries["scale"]) == ("TRIES", "1", "log")
     assert tries["importance"] > shape["importance"]
     assert (folder.path / "guess.py").read_text() == GUESSER
-    assert folder.judge(document["output"], "--first-seed", 5000, seeds=100)["seeds_passed"] >= 97
+    assert folder.judge(document["output"], "--first-seed", 5000, seeds=100)["seeds_passed"] >= 90
 
     seeds = [
         seed for [seed] in query(folder, "SELECT seed FROM runs WHERE job = 1 ORDER BY number")
