@@ -1,4 +1,4 @@
-"""The memory of a very large job, and the time that its report and its export take.
+"""The time and the memory of every command, as a job grows tenfold.
 
 Nearly every run prints something new and half of them fail, which is the worst case for both the
 tallies and the history. The default takes about a minute; the targets are for --runs 1000000.
@@ -12,31 +12,37 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import IO
 
 TESTS = 10
 PROGRAM = """
 #include <stdio.h>
 #include <stdlib.h>
+const double spread = 0.002; // tune: 0.0001..0.01
 int main(void) {
     int n;
     scanf("%d", &n);
     srand48(atol(getenv("JUDGE_SEED")) * 100 + n);
-    printf("%.12f\\n", n + 0.5 + drand48() * 0.002);
+    printf("%.12f\\n", n + 0.5 + drand48() * spread);
 }
 """
 
 
-def measure(title: str, target: str, command: list[str], folder: Path, expected: int = 0) -> None:
+def measure(title: str, target: str, command: list[str], folder: Path) -> None:
     start = time.perf_counter()
     with tempfile.TemporaryFile() as printed:
         process = subprocess.Popen(command, cwd=folder, stdout=printed, stderr=printed)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != expected:
-            printed.seek(0)
-            sys.exit(f"{command} failed:\n{printed.read().decode()[-2000:]}")
+        if process.returncode not in (0, 1) or b"Traceback" in _text_of(printed):
+            sys.exit(f"{command} failed:\n{_text_of(printed).decode()[-2000:]}")
     seconds, memory_mb = time.perf_counter() - start, usage.ru_maxrss / 1024
     print(f"  {title:28}{seconds:8.2f} s{memory_mb:6.0f} MB   {target}", flush=True)
+
+
+def _text_of(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    return file.read()
 
 
 def benchmark(folder: Path, runs: int) -> None:
@@ -49,9 +55,13 @@ def benchmark(folder: Path, runs: int) -> None:
     run = [*ours, "run", "tests", "noisy.c", "--abs-tol", "0.001", "--seeds", str(runs // TESTS)]
 
     print(f"\nA job of {runs:,} runs: time, and the peak memory of the largest process")
-    measure("run", "target: under 300 MB", run, folder, expected=1)
-    measure("run --resume, when all done", "", [*run, "--resume"], folder, expected=1)
+    measure("run", "target: under 300 MB", run, folder)
+    measure("run --resume, when all done", "", [*run, "--resume"], folder)
     measure("history export --csv", "", [*ours, "history", "export", "--csv", "runs.csv"], folder)
+    measure("history export --junit", "", [*ours, "history", "export", "--junit", "j.xml"], folder)
+    measure("history", "", [*ours, "history"], folder)
+    measure("history versions", "", [*ours, "history", "versions", "tests", "noisy"], folder)
+    measure("replay", "", [*ours, "replay", "1.1"], folder)
     measure("report", "", [*ours, "report"], folder)
     if chromium := shutil.which("chromium"):
         options = ["--headless", "--screenshot", f"--user-data-dir={folder}/profile"]
@@ -63,6 +73,17 @@ def benchmark(folder: Path, runs: int) -> None:
         print("  chromium is not installed, so opening the report is not timed")
     for name in ".annealjudge/history.sqlite", "report.html":
         print(f"  {name:28}{(folder / name).stat().st_size / 2**20:16.2f} MB")
+
+    problem, tenth = ["tests", "noisy.c", "--abs-tol", "0.001"], str(runs // 10)
+    for title, arguments in {
+        "submit, a tenth of the runs": ["submit", *problem, "--seeds", str(runs // 10 // TESTS)],
+        "compare, a tenth": ["compare", *problem, "noisy.c", "--runs", tenth, "--margin", "0.001"],
+        "tune, a tenth": ["tune", *problem, "--runs", tenth],
+        "new": ["new", "piles"],
+        "run --generate, a hundredth": ["run", "piles", "--generate", str(runs // 100)],
+        "export": ["export", str(Path(__file__).resolve().parents[2] / "solutions/tsp/native.cpp")],
+    }.items():
+        measure(title, "", [*ours, *arguments], folder)
 
 
 def main() -> None:
