@@ -8,11 +8,17 @@
 #ifndef ANNEAL_H
 #define ANNEAL_H
 
+/* Contestants often define it as long long. */
+#pragma push_macro("int")
+#undef int
+
 #include "anneal/arrangement.h"
 #include "anneal/box.h"
 #include "anneal/median.h"
 #include "anneal/own.h"
 #include "anneal/polynomial.h"
 #include "anneal/tour.h"
+
+#pragma pop_macro("int")
 
 #endif

@@ -18,6 +18,7 @@ class Program(NamedTuple):
     readable: tuple[Path, ...]  # besides the system's folders
     warm_imports: str | None = None  # set when it can be forked from a warm interpreter
     static_bytes: int = 0
+    runtime_mb: int = 0  # allowed on top of the memory limit
 
 
 class CompileError(Exception):
@@ -60,7 +61,7 @@ def build(source: Source, run_compiler: RunCompiler) -> Program:
     command = _filled(language.run, runner, language.flags, values)
     if runner:
         warm_imports = warm_imports if len(command) == 2 else None
-        return Program(command, (folder, *runner.readable), warm_imports)
+        return Program(command, (folder, *runner.readable), warm_imports, 0, language.runtime_mb)
     if not Path(command[0]).is_file():
         raise CompileError(f"{source.name}: the compiler made no program")
     libraries = compiler.readable if compiler else ()

@@ -28,6 +28,8 @@ def export(path: Path) -> str:
     source = read_source(path)
     if path.suffix.lower() not in {".c", ".cc", ".cpp", ".cxx", ".c++"}:
         raise InputError(f"{path} is not C or C++, so there is nothing to inline.")
+    if not source.content.strip():
+        raise InputError(f"{path} is empty. A shell empties a file that the output is sent to.")
     texts = {name: content.decode(errors="surrogateescape") for name, content in source.files}
     own = {name for name, _ in source.own_files}
     for comments in (None, 1, 0):  # how many of each kernel header's comments to keep
@@ -81,7 +83,8 @@ class _Inliner:
         used = _identifiers("\n".join(self.texts[file] for file in self.own)) - self._names(CORE)
         models = [model for model in self._includes(KERNEL) if used & self._names(model)]
         includes = "".join(f'#include "{header}"\n' for header in (CORE, *models))
-        return f"/* ==== {KERNEL}, from annealjudge ==== */\n{includes}\n/* ==== end ==== */"
+        guarded = f'#pragma push_macro("int")\n#undef int\n{includes}#pragma pop_macro("int")\n'
+        return f"/* ==== {KERNEL}, from annealjudge ==== */\n{guarded}\n/* ==== end ==== */"
 
 
 def _identifiers(text: str) -> set[str]:

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from annealjudge.errors import InputError
 
+_KINDS = {tuple: "a list of strings", str: "a string", bool: "true or false", int: "a whole number"}
+
 
 class Language(NamedTuple):
     name: str
@@ -19,6 +21,7 @@ class Language(NamedTuple):
     flags: tuple[str, ...] = ()
     locate: tuple[str, ...] = ()  # prints the toolchain's folder, when PATH holds only a shim
     precompile: str = ""  # a header that is worth precompiling
+    runtime_mb: int = 0  # allowed on top of the memory limit, for a virtual machine
     utf8: bool = False  # whether the toolchain refuses other bytes, even in comments
     comment: str = r"//.*|/\*[\s\S]*?\*/"
     draws: str = ""  # what a source must contain for its run's random bytes to count as a seed
@@ -52,8 +55,7 @@ def language_from(name: str, row: Mapping[str, Any]) -> Language:
             raise ValueError(f"[{name}] has the unknown key '{key}'")
         words = value if isinstance(value, tuple) else ()
         if type(value) is not type(examples[key]) or not all(isinstance(w, str) for w in words):
-            kinds = {tuple: "a list of strings", str: "a string", bool: "true or false"}
-            raise ValueError(f"[{name}] {key} must be {kinds[type(examples[key])]}")
+            raise ValueError(f"[{name}] {key} must be {_KINDS[type(examples[key])]}")
     if not fields.get("run"):
         raise ValueError(f"[{name}] needs a 'run' command")
     fields["name"] = name

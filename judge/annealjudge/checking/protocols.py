@@ -1,6 +1,7 @@
 """How each kind of checker is called, and what its reply means. Anything unforeseen is JE."""
 
 import math
+import os
 import re
 import shlex
 import sys
@@ -141,5 +142,14 @@ def _failure(checker: Checker, reply: ToolReply, hint: str = "") -> Outcome:
         what = message_text(reply.failure.encode(errors="replace"))
     else:
         what = f"exit status {reply.exit_code}" + (f" ({hint})" if hint else "")
-    parts = f"{checker.path.name} failed", what, _words(reply)
+    what = what.replace("tool.py", checker.path.name)
+    parts = f"{checker.path.name} failed", what, _python_exception(checker, reply) or _words(reply)
     return Outcome(Verdict.JE, ": ".join(filter(None, parts)))
+
+
+def _python_exception(checker: Checker, reply: ToolReply) -> str:
+    """Of a whole traceback, the checker's own last line and the error."""
+    names = b"tool\\.py|" + re.escape(os.fsencode(checker.path.name))
+    lines = re.findall(rb'File "[^"]*/(?:%b)", (line \d+)' % names, reply.stderr)
+    error = reply.stderr.rstrip().rpartition(b"\n")[2]
+    return message_text(lines[-1] + b": " + error) if lines else ""

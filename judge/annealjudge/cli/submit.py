@@ -14,11 +14,14 @@ from annealjudge.cli.setting_up import entry_of
 from annealjudge.errors import InputError
 from annealjudge.problems.files import is_source
 from annealjudge.problems.load import load_problem
-from annealjudge.problems.saving import save_variant
+from annealjudge.problems.problem import Problem, Solution
+from annealjudge.problems.saving import require_room, variant_files, write_files
 from annealjudge.problems.solutions import solution_of
 from annealjudge.reporting.terminal import say
 from annealjudge.stats.standing import ranked
 from annealjudge.survey import Contestant
+from annealjudge.tuning.script import Script
+from annealjudge.verdict import Verdict
 
 
 @click.command("submit", short_help="Keep a file as a variant, and rank it.")
@@ -38,7 +41,10 @@ def command(**given: Any) -> Exit:
     problem = load_problem(given["problem"], judging.overrides)
     solution = solution_of(file)._replace(name=given["name"] or file.stem)
     entry = entry_of(problem, solution, judging)
-    kept = save_variant(problem, solution.name, file, _companions(entry.source), given["replace"])
+    content = _content(problem, solution, judging)
+    files = variant_files(problem, solution.name, file, content, _companions(entry.source))
+    require_room(files, given["replace"], "--name")
+    kept = next(iter(files))
 
     unchanged = judging._replace(language=None, flags="", settings=())
     others = [
@@ -50,10 +56,26 @@ def command(**given: Any) -> Exit:
     if status in (Exit.INTERRUPTED, Exit.JUDGE_FAILED):
         return status
     own = [standing for standing in problems[0].standings if standing.solution is solution]
-    rivals = ranked([s for s in problems[0].standings if s[1:3] == own[0][1:3]])
+    if Verdict.CE in own[0].tally.verdicts():
+        conclusion = "It does not compile, so it was not kept."
+    else:
+        write_files(files, given["replace"], "--name")
+        rivals = ranked([s for s in problems[0].standings if s[1:3] == own[0][1:3]])
+        conclusion = f"Kept as {kept}. It ranks {rivals.index(own[0]) + 1} of {len(rivals)}."
+        if judging.flags or judging.language:
+            conclusion += "\n--flags and --language are not kept with it."
     if not judging.as_json:
-        say(f"\nKept as {kept}. It ranks {rivals.index(own[0]) + 1} of {len(rivals)}.", "bold")
+        say(f"\n{conclusion}", "bold")
     return Exit.MET if all(standing.met for standing in own) else Exit.NOT_MET
+
+
+def _content(problem: Problem, solution: Solution, judging: Judging) -> bytes:
+    """The file as it is judged: with the values of --set in it."""
+    saved = solution.path.read_bytes()
+    if not judging.settings:
+        return saved
+    script = Script(entry_of(problem, solution, judging._replace(settings=())).source)
+    return script.as_saved(saved, script.assigned(judging.settings))
 
 
 def _companions(source: Source) -> dict[str, bytes]:

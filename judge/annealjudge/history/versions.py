@@ -48,7 +48,8 @@ def differences(old: Source, new: Source) -> Iterator[str]:
             yield f"{name} differs, and is binary or too large to show."
             continue
         first, second = (c.decode(errors="backslashreplace").splitlines() for c in contents)
-        labels = f"{version_of(old)}/{name}", f"{version_of(new)}/{name}"
+        old_name = old.name if name == new.name else name
+        labels = f"{version_of(old)}/{old_name}", f"{version_of(new)}/{name}"
         yield from difflib.unified_diff(first, second, *labels, lineterm="")
 
 

@@ -86,3 +86,8 @@ def scratch_path(name: str) -> Path:
     folder = temporary_folder() / str(next(_uses[name]))
     folder.mkdir(exist_ok=True)
     return folder / name
+
+
+def without_scratch(message: str) -> str:
+    """Names an unpacked or cleaned file as the user knows it."""
+    return re.sub(rf"{re.escape(str(temporary_folder()))}/\d+/", "", message)

@@ -9,7 +9,7 @@ from annealjudge.errors import InputError
 from annealjudge.folders import PACKAGE
 from annealjudge.problems import values
 from annealjudge.problems.checkers import checker_of, objective_of
-from annealjudge.problems.files import entries, names_in
+from annealjudge.problems.files import entries, is_source, names_in, without_scratch
 from annealjudge.problems.layouts.choose import read_layout
 from annealjudge.problems.pairing import Pair, files_of_test, find_pairs
 from annealjudge.problems.problem import (
@@ -76,6 +76,8 @@ def load_problem(spec: str, overrides: Overrides = _NO_OPTIONS) -> Problem:
         return _load(spec, overrides)
     except OSError as error:
         raise InputError(f"Cannot load {spec}: {error}.") from None
+    except InputError as error:
+        raise InputError(without_scratch(str(error))) from None
 
 
 def _load(spec: str, overrides: Overrides) -> Problem:
@@ -83,6 +85,8 @@ def _load(spec: str, overrides: Overrides) -> Problem:
     if not spec or not path.exists():
         known = ", ".join(builtin_names())
         raise InputError(f"Unknown problem {spec!r}. Give a folder, a zip or one of {known}.")
+    if is_source(path):
+        raise InputError(f"{spec} is a solution. The problem comes first: PROBLEM {spec}")
     path = path.resolve()
     checker = checker_of(overrides.checker, overrides.protocol) if overrides.checker else None
     name = path.name if path.is_dir() else path.stem

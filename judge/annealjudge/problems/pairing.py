@@ -19,6 +19,7 @@ _NAMINGS = [
         r"(?P<folder>.*/)?(?P<role>i|o)\.(?P<name>\d+)",
         r"(?P<folder>.*?/)??(?:(?:in|out)put/)?(?P<role>input|output)[-_]?(?P<name>\d+)\.txt",
         r"(?P<folder>.*/)?(?P<role>in|out)/(?P<name>[^/]+)\.txt",
+        r"(?P<folder>.*\.)(?P<role>in|out)\.(?P<name>\d+[a-z]?)",
     )
 ]
 _TSPLIB = re.compile(r"(?P<folder>.*/)?(?P<name>[^/]+)\.tsp(?P<role>)", re.IGNORECASE)
@@ -38,10 +39,13 @@ def find_pairs(
     tsplib: bool = False,
 ) -> list[Pair]:
     """The tests below `folder`, or among its files `names`, in natural order."""
-    inputs, answers = _sort_files(walk(folder) if names is None else names, tsplib)
+    names = list(walk(folder) if names is None else names)
+    inputs, answers = _sort_files(names, tsplib)
     if not inputs and not answers:
+        some = ", ".join(sorted(names, key=natural_key)[:3])
+        others = f", only files such as {some}" if some else ""
         raise InputError(
-            f"{folder} holds no tests. Name them NAME.in with NAME.ans or NAME.out, "
+            f"{folder} holds no tests{others}. Name them NAME.in with NAME.ans or NAME.out, "
             "or see docs/problems.md for the other layouts."
         )
     faults = [

@@ -23,10 +23,10 @@ def save_tests(tests: Iterable[Test], folder: Path) -> list[Path]:
     return inputs
 
 
-def save_variant(
-    problem: Problem, name: str, file: Path, companions: Mapping[str, bytes], replace: bool
-) -> Path:
-    """Copies the file, as it is, to where the problem's variants are looked for.
+def variant_files(
+    problem: Problem, name: str, file: Path, content: bytes, companions: Mapping[str, bytes]
+) -> dict[Path, bytes]:
+    """What to write where the problem's variants are looked for, the main file first.
 
     `companions` are the local files that it needs, by their paths from its own folder.
     """
@@ -37,26 +37,30 @@ def save_variant(
     for solution in problem.solutions:
         if solution.path.stem == name and solution.path.resolve() != target.resolve():
             raise InputError(f"{problem.name} already has a variant {name}; choose another --name")
-    files = {target: file.read_bytes()}
-    for relative, content in companions.items():
+    files = {target: content}
+    for relative, companion in companions.items():
         # A module or a .cpp would pass for one more variant, and `..` would leave the folder.
         if is_source(file.parent / relative) or relative.startswith(".."):
             raise InputError(
                 f"{file} needs {relative}, which cannot be kept beside it. "
                 "Make it one file, as a judge would want, or use `annealjudge run`."
             )
-        files[folder / relative] = content
-    write_files(files, replace, "--name")
-    return target
+        files[folder / relative] = companion
+    return files
 
 
-def write_files(files: Mapping[Path, bytes], replace: bool, option: str) -> None:
-    """Writes all or none. `option` is the one with which the user can choose another place."""
+def require_room(files: Mapping[Path, bytes], replace: bool, option: str) -> None:
+    """`option` is the one with which the user can choose another place."""
     for path, content in files.items():
         if not replace and path.exists() and path.read_bytes() != content:
             raise InputError(
                 f"{path} exists and differs. Choose another {option}, or add --replace."
             )
+
+
+def write_files(files: Mapping[Path, bytes], replace: bool, option: str) -> None:
+    """Writes all or none."""
+    require_room(files, replace, option)
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

@@ -28,6 +28,8 @@ def print_comparison(problem: Problem, finding: Finding, document: Document) -> 
             say("A larger --generate may decide it.")
         else:
             say("To go on, add --resume and a longer --for or more --runs.")
+    elif document["decision"] == "undecided" and not document["interrupted"]:
+        say("More seeds would be no new chances. Compare on fresh inputs, with --generate N.")
     print_resumption(document, "the intervals hold all the same")
 
 

@@ -58,7 +58,8 @@ def lead_text(lead: Lead, sign: int = 1) -> str:
     by_rate = lead.measure == "pass rate"
     steps = 10 if by_rate else 1000  # in one percent
     size = f"{round(100 * steps * sign * lead.estimate) / steps:g}"
-    text = f"{size} points of pass rate" if by_rate else f"{size}% in {lead.measure}"
+    where = "on average" if lead.measure == "mean score" else "at the median"
+    text = f"{size} points of pass rate" if by_rate else f"{size}% of the larger score {where}"
     if not lead.interval:
         return text
     low, high = sorted(100 * steps * sign * bound for bound in lead.interval)

@@ -1,9 +1,10 @@
 """Standings as tables that fit 80 columns, and the notes that go under them."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from annealjudge.judging.request import Result
+from annealjudge.judging.request import Entry, Result
 from annealjudge.problems.groups import full_points
 from annealjudge.problems.problem import Problem
 from annealjudge.reporting.document import Document
@@ -14,11 +15,15 @@ from annealjudge.stats.tally import TestTally
 from annealjudge.verdict import Verdict
 
 _MESSAGE_LINES = 24
+_WITHOUT_SEEDS = (
+    "--generate shows how it does on other inputs. "
+    "If it uses rand(), --reseed shows how much is luck."
+)
 SEEDING_NOTES = {
     Seeding.FIXED: "does not use the seed, so every submission would repeat the same runs. "
-    "--reseed shows how much is luck, and --generate how it does on other inputs.",
+    + _WITHOUT_SEEDS,
     Seeding.TIMING: "does not use the seed: its outputs vary only with the clock. "
-    "--reseed shows how much is luck, and --generate how it does on other inputs.",
+    + _WITHOUT_SEEDS,
     Seeding.UNREACHED: "is out of the seed's reach, as a static binary is: its runs may repeat one "
     "draw, and its clock cannot be scaled or replayed. Judge its source, or link it dynamically.",
 }
@@ -51,6 +56,8 @@ def print_failure(result: Result) -> None:
     more = [f"... and {len(lines) - _MESSAGE_LINES} more lines"] * (len(lines) > _MESSAGE_LINES)
     for line in lines[:_MESSAGE_LINES] + more:
         say(f"  {line}")
+    if "got no output" in result.message and (name := _output_file(result.request.entry)):
+        say(f"  it opens {name} for writing, but the judge reads stdout")
     say(f"  see it again: annealjudge replay {result.id}", "dim")
 
 
@@ -59,6 +66,11 @@ def print_resumption(document: Document, when_interrupted: str) -> None:
         say(f"\nResumed: {counted(document['resumed_runs'], 'run')} came from the history.")
     if document["interrupted"]:
         say(f"\nInterrupted: {when_interrupted}. Add --resume to go on.", "yellow")
+
+
+def _output_file(entry: Entry) -> str:
+    opened = re.search(rb"""open\(\s*["']([^"'\n]+)["']\s*,\s*["']w""", entry.source.content)
+    return opened[1].decode(errors="replace") if opened else ""
 
 
 def heading(problem: Problem) -> Styled:

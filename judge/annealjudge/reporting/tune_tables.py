@@ -74,7 +74,8 @@ def _print_checks(checks: Checks, document: Document) -> None:
 def _notes(tuned: Tuned, document: Document) -> Iterator[str]:
     if names := tuned.never_passed:
         listed = ", ".join(names[:_NAMED_TESTS]) + ", ..." * (len(names) > _NAMED_TESTS)
-        yield f"No setting passed test {listed}. That takes other ranges, or a change to the code."
+        remedies = "a larger budget, other ranges, or a change to the code"
+        yield f"No setting passed test {listed} in this search. That may take {remedies}."
     for parameter in document["parameters"]:
         if parameter["at_edge"] and parameter["importance"]:
             yield f"{parameter['name']} ended at the edge of its range; a wider one may do better."

@@ -50,6 +50,7 @@ class Execution(NamedTuple):
     output: bytes
     stderr: bytes  # its beginning and its end
     clock_tape: bytes
+    runtime_mb: int = 0  # that it was allowed on top of the memory limit
 
 
 def wall_limit(limits: Limits) -> float:
@@ -63,8 +64,8 @@ def broken_limit(execution: Execution, limits: Limits) -> tuple[Verdict, str] | 
         return Verdict.RE, f"could not be started: {os.strerror(status)}"
     if stop == Stop.OVER_TASKS:
         return Verdict.RE, f"started over {MAX_PROCESSES} processes or {MAX_THREADS} threads"
-    if execution.memory_mb > limits.memory_mb:
-        return Verdict.MLE, f"used {math.ceil(execution.memory_mb)} MB, allowed {limits.memory_mb}"
+    if execution.memory_mb > (allowed := limits.memory_mb + execution.runtime_mb):
+        return Verdict.MLE, f"used {math.ceil(execution.memory_mb)} MB, allowed {allowed}"
     if stop == Stop.OVER_OUTPUT:
         return Verdict.OLE, f"printed over {limits.output_mb} MB"
     if stop == Stop.OVER_FILES or too_large:

@@ -125,8 +125,9 @@ class Supervisor:
         cpu_s = cpu_ns / 1e9 / self._setup.speed
         wanted_mb = max(wanted, self._setup.program.static_bytes * (peak < 4 * _MB)) / _MB
         return Execution(
-            stop, status, cpu_s, peak / _MB, wanted_mb, drew, bool(warm), output, stderr, tape
-        )
+            stop, status, cpu_s, peak / _MB, wanted_mb, drew, bool(warm), output, stderr, tape,
+            self._setup.program.runtime_mb,
+        )  # fmt: skip
 
 
 def command_of(setup: Setup, warm: bool = False) -> list[str]:
@@ -158,7 +159,7 @@ def _options(setup: Setup, scratch: Path) -> list[str]:
     options = [
         f"-c{round(cpu_s * 1e9)}",
         f"-t{round(max(wall_limit(limits), 2 * cpu_s) * 1e9)}",
-        f"-m{limits.memory_mb * _MB}",
+        f"-m{(limits.memory_mb + setup.program.runtime_mb) * _MB}",
         f"-o{limits.output_mb * _MB}",
         f"-x{speed!r}",
         f"-s{scratch}",

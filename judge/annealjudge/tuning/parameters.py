@@ -75,6 +75,8 @@ def _likely_range(site: Site, value: float, time_limit: float) -> str | None:
             return None  # such as the number of test cases
         # Temperatures are mostly set far further apart than they need be.
         low, high = min(value / 100, 1.0), max(value * 10, 0.1)
+        if "eps" in site.name.lower():  # it also bounds the last step, and so the precision
+            low = min(low, 1e-12)
         return f"{_short(low)}..{_short(high)}:log"
     if 0.8 <= value < 1:
         return f"{min(value, 0.9)}..{max(0.99999, 1 - float(f'{(1 - value) / 10:.1g}'))}"

@@ -145,3 +145,12 @@ def test_the_input_can_be_mapped(folder):
 def test_the_cache_may_lie_in_a_folder_with_spaces(folder):
     folder.variables["XDG_CACHE_HOME"] = str(folder.path / "my cache")
     assert folder.judge(folder.c('srand(time(0)); puts("ok");'))["uses_seed"]
+
+
+@needs("javac")
+@pytest.mark.parametrize(("heap_mb", "expected"), [(4, "AC"), (40, "MLE")])
+def test_javas_heap_has_the_memory_limit_and_its_machine_has_more(folder, heap_mb, expected):
+    body = f'System.out.println(new byte[{heap_mb} << 20].length > 0 ? "ok" : "");'
+    code = f"public class Main {{ public static void main(String[] a) {{ {body} }} }}"
+    options = "--memory-limit", 24, "--time-limit", 9
+    assert folder.verdict(folder.write("Main.java", code), *options)[0] == expected

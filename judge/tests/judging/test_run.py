@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from example_problems import write_zip
 from folder import ROOT, wait_until
 
 SEED = "import os\nseed = int(os.environ['JUDGE_SEED'])\n"
@@ -175,3 +176,40 @@ def test_submit_never_silently_overwrites_a_variant(folder):
 def test_every_bundled_solution_exists_and_states_an_expectation():
     for name in (ROOT / "solutions/BUNDLED").read_text().split():
         assert "expect: " in (ROOT / "solutions" / name).read_text()
+
+
+def test_submit_keeps_the_program_that_it_ranked(folder):
+    program = folder.write("main.py", b"RIGHT = 0\r\nprint('ok' if RIGHT else 'no')\r\n")
+    ran = folder.annealjudge("submit", folder.problem(), program, "--set", "RIGHT=1", "--seeds", 1)
+    assert ran.returncode == 0
+    kept = folder.path / "solutions/problem/main.py"
+    assert kept.read_bytes() == b"RIGHT = 1\r\nprint('ok' if RIGHT else 'no')\r\n"
+
+    folder.write("main.py", "print(")
+    ran = folder.annealjudge("submit", "problem", program, "--replace", "--seeds", 1)
+    assert (ran.returncode, "not kept" in ran.stdout) == (1, True)
+    assert kept.read_bytes().startswith(b"RIGHT = 1")
+
+
+def test_a_solution_in_the_place_of_the_problem_is_named_as_that(folder):
+    ran = folder.annealjudge("run", folder.write("main.py", ""), "haywire")
+    assert (ran.returncode, "The problem comes first" in ran.stderr) == (2, True)
+
+
+def test_a_forgotten_redirection_is_pointed_out(folder):
+    program = folder.c('if (freopen("result.txt", "w", stdout)) puts("ok");')
+    ran = folder.annealjudge("run", folder.problem(), program, "--seeds", 1)
+    assert "it opens result.txt for writing" in ran.stdout
+
+
+def test_a_fault_in_a_zip_is_named_by_the_zip(folder):
+    write_zip(folder.path / "tests.zip", {"a.in.1": "", "a.out.1": "1", "a.in.2": ""})
+    ran = folder.annealjudge("run", "tests.zip", folder.write("main.py", ""))
+    assert ran.stderr == "annealjudge: In tests.zip: a.in.2 has no answer file.\n"
+
+
+def test_a_checkers_crash_is_named_by_its_line(folder):
+    folder.write("checker.py", "def check(input, output, answer):\n    return output[9]\n")
+    program = folder.write("main.py", "")
+    ran = folder.annealjudge("run", folder.problem(), program, "--checker", "checker.py")
+    assert "checker.py failed: exit status 1: line 2: IndexError: string index" in ran.stdout

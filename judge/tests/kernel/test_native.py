@@ -114,3 +114,23 @@ def test_export_drops_the_kernels_comments_to_fit_and_warns_if_that_is_not_enoug
 def test_export_refuses_other_languages(folder):
     ran = folder.annealjudge("export", folder.write("main.py", "print(1)"))
     assert ran.returncode == 2 and "not C or C++" in ran.stderr
+
+
+def test_a_program_may_define_int_as_long_long(folder):
+    program = """
+        #include <cstdio>
+        #define int long long
+        #include "anneal.h"
+        signed main() { puts(sizeof(int) == 8 ? "ok" : "no"); }
+    """
+    assert folder.verdict(name := folder.write("main.cpp", program)) == ("AC", "")
+    one_file = exported(folder, name, "one.cpp")
+    assert subprocess.check_output([plainly_compiled(folder, one_file)]) == b"ok\n"
+
+
+def test_export_writes_a_file_but_never_over_its_source(folder):
+    source = folder.write("main.c", "int main(void) {}\n")
+    assert folder.annealjudge("export", source, "--output", "one.c").returncode == 0
+    assert (folder.path / "one.c").read_text() == "int main(void) {}\n"
+    assert folder.annealjudge("export", source, "--output", source, "--replace").returncode == 2
+    assert "is empty" in folder.annealjudge("export", folder.write("empty.c", "")).stderr

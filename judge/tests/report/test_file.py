@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annealjudge.reporting.page.traces import Trace, trace_chart, trace_in
-from stored import every_third_seed_fails
+from folder import wait_until
+from stored import every_third_seed_fails, run_count
 
 
 def test_a_file_of_the_users_is_overwritten_only_if_it_is_named(folder):
@@ -66,3 +67,18 @@ def test_a_trace_of_any_finite_numbers_is_drawn(samples):
 @given(st.sampled_from(Trace._fields[:-1]), ANYTHING)
 def test_a_malformed_trace_is_left_out(name, value):
     assert trace_in(line_of(dict.fromkeys(Trace._fields, (0, 1, 2)) | {name: value})) is None
+
+
+def test_a_job_that_stopped_before_its_last_test_gets_no_ranking_of_its_own(folder):
+    folder.problem()
+    folder.write("problem/2.in", "90\n")
+    folder.write("problem/2.ans", "ok\n")
+    stuck = folder.write("stuck.py", "import time\ntime.sleep(int(input()) - 1)\nprint('ok')")
+    options = "--seeds", 1, "--time-limit", 99
+    folder.solutions("problem", folder.write("quick.py", "print('ok')"), *options)
+    with folder.start("run", "problem", stuck, *options) as judge:
+        wait_until(lambda: run_count(folder) == 3)
+        judge.terminate()
+    assert folder.annealjudge("report").returncode == 0
+    page = (folder.path / "report.html").read_text()
+    assert ("quick" in page, "stuck" in page) == (True, False)

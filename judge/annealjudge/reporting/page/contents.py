@@ -38,7 +38,7 @@ def gather(database: sqlite3.Connection, job_ids: Sequence[int]) -> Contents:
     else:
         everyone, others = latest_versions(_recent_entrants(database, jobs)), _latest(others)
     if not everyone and not others:
-        raise InputError("there is nothing to report: no run was recorded")
+        raise InputError("there is nothing to report: no whole seed was recorded")
 
     last_job = {each.conditions: each.job.id for each in everyone}
     chosen = sorted(fullest(everyone), key=lambda each: -last_job[each.conditions])
@@ -53,12 +53,20 @@ def _recent_entrants(database: sqlite3.Connection, jobs: Sequence[StoredJob]) ->
     seen: set[Conditions] = set()
     recent: list[list[Entrant]] = []
     for job in reversed(jobs):
-        here = entrants(database, job) if job.is_survey else []
+        here = list(filter(_came_far_enough, entrants(database, job))) if job.is_survey else []
         seen |= {each.conditions for each in here}
         if any(recent) and len(seen) > RECENT_RANKINGS:
             break
         recent.append(here)
     return [each for here in reversed(recent) for each in here]
+
+
+def _came_far_enough(entrant: Entrant) -> bool:
+    """A job that stopped before it had seen every test would get a ranking of its own."""
+    job, conditions = entrant.job, entrant.conditions
+    tests, _ = job.options["problems"].get(conditions.problem, (0, None))
+    generated = conditions.seeds_per_input is not None
+    return job.state == "finished" or generated or len(conditions.tests) >= tests
 
 
 def _latest(newest_first: Sequence[StoredJob]) -> list[StoredJob]:
