@@ -123,7 +123,8 @@ def test_a_program_may_define_int_as_long_long(folder):
         #include "anneal.h"
         signed main() { puts(sizeof(int) == 8 ? "ok" : "no"); }
     """
-    assert folder.verdict(name := folder.write("main.cpp", program)) == ("AC", "")
+    name = folder.write("main.cpp", program)
+    assert folder.verdict(name) == ("AC", "")
     one_file = exported(folder, name, "one.cpp")
     assert subprocess.check_output([plainly_compiled(folder, one_file)]) == b"ok\n"
 

@@ -104,7 +104,10 @@ def test_results_under_other_limits_are_ranked_apart(folder, open_report):
     for limit in 1, 2:
         folder.judge(every_third_seed_fails(folder), "--time-limit", limit)
     page = open_report()
-    assert page.locator("nav a").all_inner_texts() == ["problem 1 test, 2 s", "problem 1 test, 1 s"]
+    assert page.locator("nav a").all_inner_texts() == [
+        "problem 1 test, 2 s and 256 MB",
+        "problem 1 test, 1 s and 256 MB",
+    ]
     assert page.locator(".ranking").count() == 2
 
 

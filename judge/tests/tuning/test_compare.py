@@ -84,7 +84,10 @@ def test_scores_decide_on_a_scored_problem(folder):
     document = compared(folder, "low.py", "high.py", problem="scored")
     assert (document["better"], document["lead"]["measure"]) == ("high", "median score")
     assert document["lead"]["estimate"] == pytest.approx(-2 / 102.5, rel=0.01)
-    assert "in median score" in folder.annealjudge("compare", "scored", "low.py", "high.py").stdout
+    assert (
+        "of the larger score at the median"
+        in folder.annealjudge("compare", "scored", "low.py", "high.py").stdout
+    )
 
 
 @pytest.mark.parametrize(
