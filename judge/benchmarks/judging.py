@@ -65,11 +65,11 @@ class Bench:
         return seconds
 
     def race(self, commands: dict[str, Command | Callable[[], float]]) -> dict[str, float]:
-        """The best time of each, taking turns. What takes many seconds is run only once."""
+        """The best time of each, taking turns. The slowest run twice: a first run may compile."""
         best: dict[str, float] = {}
-        for _ in range(self.repeats):
+        for turn in range(self.repeats):
             for name, command in commands.items():
-                if best.get(name, 0) < 6:
+                if turn < 2 or best[name] < 6:
                     seconds = command() if callable(command) else self.run(command)
                     best[name] = min(seconds, best.get(name, seconds))
         return best
