@@ -1,7 +1,7 @@
 """The time and the memory of every command, as a job grows tenfold.
 
 Nearly every run prints something new and half of them fail, which is the worst case for both the
-tallies and the history. The default takes about a minute; the targets are for --runs 1000000.
+tallies and the history. The default takes a few minutes; the targets are for --runs 1000000.
 """
 
 import argparse
@@ -11,10 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from typing import IO
 
+OURS = sys.executable, "-m", "annealjudge"
 TESTS = 10
+SOLUTIONS, SEEDS_EACH = 100, 10  # of the wide job
 PROGRAM = """
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,24 +48,39 @@ def _text_of(file: IO[bytes]) -> bytes:
     return file.read()
 
 
-def benchmark(folder: Path, runs: int) -> None:
+def write_tests(folder: Path, count: int) -> None:
     (folder / "tests").mkdir()
-    for test in range(1, TESTS + 1):
+    for test in range(1, count + 1):
         (folder / f"tests/{test}.in").write_text(f"{test}\n")
         (folder / f"tests/{test}.ans").write_text(f"{test}.5\n")
+
+
+def wide_job(folder: Path, runs: int) -> None:
+    """Memory grows with solutions times tests, and hardly with seeds."""
+    write_tests(folder, tests := max(1, runs // SOLUTIONS // SEEDS_EACH))
+    names = [f"noisy{number}.c" for number in range(SOLUTIONS)]
+    for name in names:
+        (folder / name).write_text(PROGRAM)
+    run = [*OURS, "run", "tests", *names, "--abs-tol", "0.001", "--seeds", str(SEEDS_EACH)]
+    print(f"\n{SOLUTIONS} solutions on {tests:,} tests, with {SEEDS_EACH} seeds")
+    measure("run --json", "target: under 300 MB", [*run, "--json"], folder)
+    measure("report", "", [*OURS, "report"], folder)
+
+
+def long_job(folder: Path, runs: int) -> None:
+    write_tests(folder, TESTS)
     (folder / "noisy.c").write_text(PROGRAM)
-    ours = [sys.executable, "-m", "annealjudge"]
-    run = [*ours, "run", "tests", "noisy.c", "--abs-tol", "0.001", "--seeds", str(runs // TESTS)]
+    run = [*OURS, "run", "tests", "noisy.c", "--abs-tol", "0.001", "--seeds", str(runs // TESTS)]
 
     print(f"\nA job of {runs:,} runs: time, and the peak memory of the largest process")
     measure("run", "target: under 300 MB", run, folder)
     measure("run --resume, when all done", "", [*run, "--resume"], folder)
-    measure("history export --csv", "", [*ours, "history", "export", "--csv", "runs.csv"], folder)
-    measure("history export --junit", "", [*ours, "history", "export", "--junit", "j.xml"], folder)
-    measure("history", "", [*ours, "history"], folder)
-    measure("history versions", "", [*ours, "history", "versions", "tests", "noisy"], folder)
-    measure("replay", "", [*ours, "replay", "1.1"], folder)
-    measure("report", "", [*ours, "report"], folder)
+    measure("history export --csv", "", [*OURS, "history", "export", "--csv", "runs.csv"], folder)
+    measure("history export --junit", "", [*OURS, "history", "export", "--junit", "j.xml"], folder)
+    measure("history", "", [*OURS, "history"], folder)
+    measure("history versions", "", [*OURS, "history", "versions", "tests", "noisy"], folder)
+    measure("replay", "", [*OURS, "replay", "1.1"], folder)
+    measure("report", "", [*OURS, "report"], folder)
     if chromium := shutil.which("chromium"):
         options = ["--headless", "--screenshot", f"--user-data-dir={folder}/profile"]
         options += ["--no-sandbox"] * (os.geteuid() == 0)  # as root it starts no other way
@@ -83,15 +101,15 @@ def benchmark(folder: Path, runs: int) -> None:
         "run --generate, a hundredth": ["run", "piles", "--generate", str(runs // 100)],
         "export": ["export", str(Path(__file__).resolve().parents[2] / "solutions/tsp/native.cpp")],
     }.items():
-        measure(title, "", [*ours, *arguments], folder)
+        measure(title, "", [*OURS, *arguments], folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, nargs="+", default=[10_000, 100_000], metavar="N")
-    for runs in parser.parse_args().runs:
+    for runs, job in product(parser.parse_args().runs, (long_job, wide_job)):
         with tempfile.TemporaryDirectory() as folder:
-            benchmark(Path(folder), runs)
+            job(Path(folder), runs)
 
 
 if __name__ == "__main__":

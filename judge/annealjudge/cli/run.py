@@ -1,6 +1,5 @@
 """annealjudge run"""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from annealjudge.cli.progress import Show, progress_bar
 from annealjudge.cli.setting_up import contestants_of, open_session
 from annealjudge.problems.load import builtin_names, load_problem
 from annealjudge.problems.saving import save_tests
-from annealjudge.reporting.document import standings_document
+from annealjudge.reporting.document import print_with_tests, standings_document
 from annealjudge.reporting.text import counted
 from annealjudge.session import Session
 from annealjudge.stats.standing import ProblemStandings
@@ -67,7 +66,7 @@ def judge(
         saved = _save_failing_inputs(problems, session.job.id) if count else []
         document = session.save(standings_document(problems) | {"saved_tests": saved}, finished)
     if judging.as_json:
-        click.echo(json.dumps(document))
+        print_with_tests(document, problems)
     else:
         _print(problems, document, given["detail"])
     return _status(problems) if finished else Exit.INTERRUPTED, problems

@@ -10,7 +10,7 @@ CREATE TABLE jobs (
     seconds REAL NOT NULL DEFAULT 0,  -- spent so far, over all resumptions
     finished INTEGER NOT NULL DEFAULT 0,
     notes TEXT NOT NULL DEFAULT '{}',  -- JSON: what --resume cannot tell from the runs
-    outcome TEXT  -- JSON, as --json prints it
+    outcome TEXT  -- JSON, as --json prints it, but without the `tests` of a `run` or `submit`
 );
 
 -- Sources, and the inputs and answers of failures, compressed with zlib.

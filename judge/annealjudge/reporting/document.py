@@ -1,6 +1,10 @@
 """Standings as the JSON document of `run --json`; docs/results.md describes it."""
 
+import json
+import operator
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from annealjudge.problems.groups import full_points
@@ -14,7 +18,19 @@ Document = dict[str, Any]
 
 
 def standings_document(problems: Sequence[ProblemStandings]) -> Document:
+    """All but each solution's tests, which can be counted again from the stored runs."""
     return {"format": FORMAT, "problems": [_problem(*each) for each in problems]}
+
+
+def print_with_tests(document: Document, problems: Sequence[ProblemStandings]) -> None:
+    """The tests are most of the document, so only one solution's are described at a time."""
+    for described, (_, standings) in zip(document["problems"], problems, strict=True):
+        for solution, standing in zip(described["solutions"], standings, strict=True):
+            solution["tests"] = partial(_tests, standing)
+    tokens = json.JSONEncoder(default=operator.call).iterencode(document)
+    while text := "".join(islice(tokens, 10_000)):  # json.dump would write each by itself
+        print(text, end="")
+    print()
 
 
 def _problem(problem: Problem, standings: Sequence[Standing]) -> Document:
@@ -23,6 +39,7 @@ def _problem(problem: Problem, standings: Sequence[Standing]) -> Document:
         "limits_origin": problem.limits_origin,
         "objective": problem.objective,
         "full_points": full_points(problem.groups) if problem.groups else None,
+        "best_known_scores": {name: known.best for name, known in standings[0].ranges.items()},
         "solutions": [_solution(standing) for standing in standings],
     }
 
@@ -49,8 +66,11 @@ def _solution(standing: Standing) -> Document:
         if tally.problem.groups and tally.trials
         else None,
         "score": scores and scores._asdict() | {"gap": standing.allowed_gap},
-        "tests": [_test(standing, test) for test in standing.tests],
     }
+
+
+def _tests(standing: Standing) -> list[Document]:
+    return [_test(standing, test) for test in standing.tests]
 
 
 def _test(standing: Standing, test: TestTally) -> Document:

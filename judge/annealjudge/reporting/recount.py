@@ -102,6 +102,7 @@ def _recount_job(
 
     outcome = {
         (storable(problem["name"]), storable(each["name"]), each["speed"], each["host"]): each
+        | {"best_known_scores": problem["best_known_scores"]}
         for problem in stored_outcome(database, job.id).get("problems", ())
         for each in problem["solutions"]
     }
@@ -151,9 +152,8 @@ def _score_ranges(group: Sequence[Recount]) -> dict[str, ScoreRange]:
         for test in each.standing.tests:
             if valid := [score for score in test.scores if not math.isnan(score)]:
                 here[test.test.name] += min(valid), max(valid)
-        for saved in each.saved.get("tests", ()):
-            if saved["best_known_score"] is not None:
-                elsewhere[storable(saved["name"])].append(saved["best_known_score"])
+        for name, best in each.saved.get("best_known_scores", {}).items():
+            elsewhere[storable(name)].append(best)
     return {
         name: ScoreRange(
             best_of(here[name] + elsewhere[name], objective) or 0.0,

@@ -82,3 +82,13 @@ def test_a_job_that_stopped_before_its_last_test_gets_no_ranking_of_its_own(fold
     assert folder.annealjudge("report").returncode == 0
     page = (folder.path / "report.html").read_text()
     assert ("quick" in page, "stuck" in page) == (True, False)
+
+
+def test_scores_are_measured_against_the_best_of_an_earlier_job(folder):
+    scorer = folder.write("scorer.py", "def score(input, output):\n    return float(output)")
+    for score in 37, 100:
+        program = folder.write(f"prints{score}.py", f"print({score})")
+        [test] = folder.judge(program, "--checker", scorer, "--objective", "minimize")["tests"]
+        assert test["best_known_score"] == 37
+    assert folder.annealjudge("report", 2).returncode == 0
+    assert "37.00%" in (folder.path / "report.html").read_text()
