@@ -185,7 +185,7 @@ def test_a_fixed_temperature_visits_states_in_the_boltzmann_proportions(ring):
 
 
 def test_a_trace_follows_the_run():
-    result = anneal(model("tour"), steps=100_000, seed=1, trace=True)
+    result = anneal(model("tour"), steps=100_000, seed=1, restarts=0, trace=True)
     trace = result.trace
     assert 50 <= len(trace.progress) <= 100 and trace.progress[-1] == 1
     for column in trace.progress[::-1], trace.temperature, trace.best:

@@ -2,7 +2,8 @@
  *
  * Left to itself, a run begins with short coolings of growing length. If enough of them reach
  * the same best, the result has settled. Otherwise they end after a tenth of the budget, having
- * shown where the model freezes, and one long cooling gets the rest. */
+ * shown where the model freezes, and one long cooling gets the rest. A model may ask for long
+ * coolings alone. */
 #ifndef ANNEAL_LOOP_H
 #define ANNEAL_LOOP_H
 
@@ -70,15 +71,16 @@ static inline anneal_status anneal_cool_repeatedly(anneal_run *run, void *best,
     anneal_chain *chain = &run->chain;
     anneal_budget *budget = &run->budget;
     int automatic = options->restarts < 0 && options->schedule == ANNEAL_AUTOMATIC;
+    double restarts = automatic ? model->restarts : anneal_max(options->restarts, 0);
     double length = (double)(model->length ? model->length : 100 * model->patience);
     double longest = 0; /* of the coolings so far: the one to diagnose */
     for (int agreeing = 0, drifted = 0;; length *= 1.5) {
-        double coolings_left = anneal_max(options->restarts, 0) + 1 - (double)result->coolings;
+        double coolings_left = restarts + 1 - (double)result->coolings;
         anneal_amount zero = {0, 0}, end = budget->limit;
         int is_short = coolings_left == INFINITY || (automatic && model->stays_short);
-        if (automatic && !is_short) {
+        if (automatic && !is_short && model->length) {
             anneal_amount early = anneal_part(zero, end, agreeing < 3 ? 0.1 : 0.5);
-            is_short = model->length && budget->used.steps + length <= early.steps &&
+            is_short = budget->used.steps + length <= early.steps &&
                        budget->used.seconds + length * budget->pace <= early.seconds;
             end = is_short ? early : end;
         } else if (!is_short) {

@@ -16,8 +16,9 @@ typedef struct {
     int *order, *position, *best;
     double heat;  /* the start temperature over the cities' spacing */
     int points;   /* in the input, where several may be one city */
-    int outlined; /* `order` holds the tour with which the first cooling begins */
+    int outlines; /* coolings that begin with an outline: none, the first, or all */
     int cursor;
+    anneal_options outlining; /* up to a tenth of a cooling's budget */
 } anneal_tour_state;
 
 typedef enum {

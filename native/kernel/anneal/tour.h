@@ -28,6 +28,28 @@ static inline double anneal_tour_trial(void *self, anneal_chain *chain) {
     return anneal_tour_propose(self, &move, &chain->random, 0, INFINITY);
 }
 
+static inline anneal_result anneal_tour_of(int n, const double *data, anneal_metric metric,
+                                           anneal_options options, int *best, int nested);
+
+/* Leaves in `order` the tour with which to begin. */
+static inline anneal_status anneal_tour_outline(anneal_tour_state *tour, anneal_random *random) {
+    anneal_cities *cities = &tour->cities;
+    size_t n = (size_t)cities->n, most = n / 2 + 2;
+    size_t numbers = cities->metric == ANNEAL_MATRIX ? n + most * most : n;
+    double *data = (double *)malloc(numbers * sizeof(double) + 2 * most * sizeof(int));
+    if (!data) return ANNEAL_NO_MEMORY;
+    int *begin = (int *)(data + numbers), *sequence = begin + most;
+    anneal_nearest_tour(cities, (int)anneal_below(random, cities->n), tour->best, tour->position);
+    anneal_pieces pieces = anneal_cut(cities, tour->best, data, begin);
+    anneal_describe(cities, &pieces, data);
+    anneal_options brief = tour->outlining;
+    brief.seed = anneal_bits(random);
+    anneal_result result = anneal_tour_of(pieces.count, data, cities->metric, brief, sequence, 1);
+    if (result.status < ANNEAL_INTERRUPTED) anneal_join(cities, &pieces, sequence, tour->order);
+    free(data);
+    return result.status;
+}
+
 static inline double anneal_tour_start(void *self, anneal_chain *chain, const void *from) {
     anneal_tour_state *tour = (anneal_tour_state *)self;
     anneal_cities *cities = &tour->cities;
@@ -39,7 +61,11 @@ static inline double anneal_tour_start(void *self, anneal_chain *chain, const vo
         for (int i = 0, count = 0; i < tour->points; i++)
             if (city_named[((const int *)from)[i]] >= 0)
                 tour->order[count++] = city_named[((const int *)from)[i]];
-    } else if (!tour->outlined || chain->record < INFINITY) {
+    } else if (tour->outlines > (chain->record < INFINITY)) {
+        anneal_status status = anneal_tour_outline(tour, &chain->random);
+        if (status >= ANNEAL_INTERRUPTED) chain->status = status;
+        if (chain->status) return NAN;
+    } else {
         anneal_nearest_tour(cities, (int)anneal_below(&chain->random, n), tour->order,
                             tour->position);
     }
@@ -92,33 +118,6 @@ static inline int anneal_tour_is_valid(int n, const double *data, anneal_metric 
     return valid;
 }
 
-static inline anneal_result anneal_tour_of(int n, const double *data, anneal_metric metric,
-                                           anneal_options options, int *best, int nested);
-
-/* Leaves in `order` the tour with which to begin. That takes up to a tenth of the budget. */
-static inline anneal_status anneal_tour_outline(anneal_tour_state *tour, anneal_options options) {
-    anneal_cities *cities = &tour->cities;
-    size_t n = (size_t)cities->n, most = n / 2 + 2;
-    size_t numbers = cities->metric == ANNEAL_MATRIX ? n + most * most : n;
-    double *data = (double *)malloc(numbers * sizeof(double) + 2 * most * sizeof(int));
-    if (!data) return ANNEAL_NO_MEMORY;
-    int *begin = (int *)(data + numbers), *sequence = begin + most;
-    anneal_random random = {options.seed};
-    anneal_nearest_tour(cities, (int)anneal_below(&random, cities->n), tour->best, tour->position);
-    anneal_pieces pieces = anneal_cut(cities, tour->best, data, begin);
-    anneal_describe(cities, &pieces, data);
-    anneal_options brief = anneal_for_seconds(options.seconds / 10);
-    brief.steps = 200 * (int64_t)n;
-    if (options.steps && options.steps / 10 < brief.steps) brief.steps = options.steps / 10 + 1;
-    brief.seed = options.seed;
-    brief.interrupted = options.interrupted;
-    anneal_result result = anneal_tour_of(pieces.count, data, cities->metric, brief, sequence, 1);
-    if (result.status < ANNEAL_INTERRUPTED) anneal_join(cities, &pieces, sequence, tour->order);
-    free(data);
-    tour->outlined = 1;
-    return result.status;
-}
-
 static inline anneal_result anneal_tour_run(anneal_tour_state *tour, anneal_options options,
                                             int *best, double began, int nested) {
     int n = tour->cities.n;
@@ -132,11 +131,19 @@ static inline anneal_result anneal_tour_run(anneal_tour_state *tour, anneal_opti
     anneal_complete(&options);
     tour->heat = 1.8;
     if (n > 20 && options.schedule == ANNEAL_AUTOMATIC && options.restarts < 0 && !options.start) {
+        /* No cooling undoes a bad order of clusters, so a long budget goes to several. */
+        double steps = anneal_affordable(options, 45e-9);
+        if (!model.length) model.restarts = (int)anneal_min(1.25 * sqrt(steps) / n - 0.5, 999);
+        int coolings = tour->outlines = model.restarts + 1;
         /* With few steps for each city, there is no time to repair what the heat would break. */
-        double affordable = 0.06 * sqrt(anneal_affordable(options, 45e-9) / n);
-        if (!nested) tour->heat = anneal_max(0.3, anneal_min(tour->heat, affordable));
-        anneal_status status = anneal_tour_outline(tour, options);
-        if (status >= ANNEAL_INTERRUPTED) return anneal_failure(status);
+        double heat = anneal_min(tour->heat, 0.06 * sqrt(steps / coolings / n));
+        if (!nested) tour->heat = anneal_max(0.3, heat);
+        anneal_options *brief = &tour->outlining;
+        *brief = anneal_for_seconds(options.seconds / coolings / 10);
+        brief->steps = 200 * (int64_t)n;
+        if (options.steps && options.steps / coolings / 10 < brief->steps)
+            brief->steps = options.steps / coolings / 10 + 1;
+        brief->interrupted = options.interrupted;
     }
     return anneal_run_model(&model, options, best, began);
 }

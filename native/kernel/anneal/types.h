@@ -111,6 +111,7 @@ typedef struct {
     double span;         /* end temperature over start temperature; 0 to have it learned */
     double quench;       /* the share of an automatic cooling that is left for the descent */
     int64_t length;      /* steps of the first short cooling; 0 to go straight to a long one */
+    int restarts;        /* without short coolings, how many more long ones share the budget */
     int agreement;       /* how many coolings must reach the record for it to be settled */
     int converges;       /* its steps adapt, so each descent should go on until frozen */
     int stays_short;     /* a long cooling would add nothing */
