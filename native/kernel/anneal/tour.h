@@ -53,7 +53,7 @@ static inline anneal_status anneal_tour_outline(anneal_tour_state *tour, anneal_
 static inline double anneal_tour_start(void *self, anneal_chain *chain, const void *from) {
     anneal_tour_state *tour = (anneal_tour_state *)self;
     anneal_cities *cities = &tour->cities;
-    int n = cities->n;
+    int n = cities->n, is_first = chain->record == INFINITY;
     if (from) {
         int *city_named = tour->position;
         memset(city_named, -1, (size_t)tour->points * sizeof(int));
@@ -61,7 +61,7 @@ static inline double anneal_tour_start(void *self, anneal_chain *chain, const vo
         for (int i = 0, count = 0; i < tour->points; i++)
             if (city_named[((const int *)from)[i]] >= 0)
                 tour->order[count++] = city_named[((const int *)from)[i]];
-    } else if (tour->outlines > (chain->record < INFINITY)) {
+    } else if (tour->outlines > 1 || (tour->outlines == 1 && is_first)) {
         anneal_status status = anneal_tour_outline(tour, &chain->random);
         if (status >= ANNEAL_INTERRUPTED) chain->status = status;
         if (chain->status) return NAN;
