@@ -79,7 +79,7 @@ class Survey:
         return [
             ProblemStandings(problem, self._standings_on(problem, probe))
             for problem in problems.values()
-            if any(heat.runs for heat in self._heats_on(problem))
+            if any(heat.tallies for heat in self._heats_on(problem))
         ]
 
     def _requests(self, heat: _Heat) -> Iterator[Request]:

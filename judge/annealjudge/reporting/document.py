@@ -7,6 +7,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+import click
+
 from annealjudge.problems.groups import full_points
 from annealjudge.problems.problem import Problem
 from annealjudge.stats.standing import ProblemStandings, Seeding, Standing
@@ -29,8 +31,8 @@ def print_with_tests(document: Document, problems: Sequence[ProblemStandings]) -
             solution["tests"] = partial(_tests, standing)
     tokens = json.JSONEncoder(default=operator.call).iterencode(document)
     while text := "".join(islice(tokens, 10_000)):  # json.dump would write each by itself
-        print(text, end="")
-    print()
+        click.echo(text, nl=False)
+    click.echo()
 
 
 def _problem(problem: Problem, standings: Sequence[Standing]) -> Document:
